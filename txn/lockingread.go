@@ -1,0 +1,125 @@
+package txn
+
+import (
+	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/lockmgr"
+)
+
+// readLocking locks a record and reads its newest version.
+func (c *Cursor) readLocking(r index.Record) (verdict, error) {
+	w, x := &c.walk, c.Index
+	kind, needed := c.kindFor(r)
+	if !needed {
+		return finish, nil
+	}
+	reason := lockmgr.Scanned
+	if !w.contains(r) {
+		reason = lockmgr.EndOfRange
+	}
+	if c.SemiConsistent && !w.unique {
+		if verdict, settled, err := c.readSemiConsistently(r, reason); settled || err != nil {
+			return verdict, err
+		}
+	}
+	if err := c.lock(x, r, kind, reason); err != nil || kind == lockmgr.Gap {
+		return finish, err
+	}
+	if kind == lockmgr.NextKey && x.Clustered() && w.Walk == Up && len(w.To) == x.Declared() && r.Key().Above() == w.high {
+		w.reachedTo = true
+	}
+	if r.Deleted() {
+		// A secondary index can hold the same unique key again, for another row.
+		if c.Unlock(); w.unique && x.Clustered() {
+			return finish, nil
+		}
+		return skip, nil
+	}
+	if x.Read(r, c.row); x.Clustered() {
+		return c.offer(r)
+	}
+	return c.readRowOf(r)
+}
+
+// kindFor decides how much of a record and its gap a search needs. It is a
+// next-key lock, except where InnoDB can tell that less keeps phantoms out.
+func (c *Cursor) kindFor(r index.Record) (_ lockmgr.Kind, needed bool) {
+	w, clustered := &c.walk, c.Index.Clustered()
+	switch {
+	case !c.locksGaps(), w.unique && !r.Deleted():
+		return lockmgr.RecordOnly, true
+	case !clustered || w.Walk != Up:
+		return lockmgr.NextKey, true
+	case r.Key() == w.low: // id >= 10, and this is 10
+		return lockmgr.RecordOnly, true
+	case !w.contains(r): // id < 15, and this is 15; with id <= 10 not even the gap is in the range
+		return lockmgr.Gap, !w.reachedTo
+	}
+	return lockmgr.NextKey, true
+}
+
+// readRowOf goes from a locked secondary entry to its row.
+func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
+	if c.Pushed != nil && !c.walk.contains(entry) {
+		c.Unlock()
+		return finish, nil
+	}
+	if verdict, err := c.filter(c.Pushed); verdict != deliver || err != nil {
+		return verdict, err
+	}
+	if c.Covering && c.Lock == ForShare {
+		return c.offer(entry)
+	}
+	clustered := c.Index.table.Clustered()
+	row, _ := clustered.Get(clustered.Key(c.row))
+	if err := c.lock(clustered, row, lockmgr.RecordOnly, lockmgr.RowOfEntry); err != nil {
+		return finish, err
+	}
+	if row.Deleted() {
+		c.Unlock()
+		return skip, nil
+	}
+	clustered.Read(row, c.row)
+	return c.offer(entry)
+}
+
+// readSemiConsistently settles a row that another holds, if its committed version is not wanted.
+func (c *Cursor) readSemiConsistently(r index.Record, reason lockmgr.Reason) (_ verdict, settled bool, _ error) {
+	patience := c.IfLocked
+	c.IfLocked = NoWait
+	err := c.lock(c.Index, r, lockmgr.RecordOnly, reason)
+	if c.IfLocked = patience; err != errRefused { //nolint:errorlint // never wrapped
+		return skip, false, err
+	}
+	committed, live := c.Index.table.version(r, (*Txn).isCommitted)
+	if !live {
+		return skip, true, nil
+	}
+	c.Index.Read(committed, c.row)
+	verdict, err := c.offer(r)
+	return verdict, verdict != deliver, err
+}
+
+func (c *Cursor) mode() lockmgr.Mode {
+	if c.Lock == ForUpdate {
+		return lockmgr.X
+	}
+	return lockmgr.S
+}
+
+func (c *Cursor) lock(x *Index, r index.Record, kind lockmgr.Kind, reason lockmgr.Reason) error {
+	fresh, err := c.tx.lock(x, r, lockmgr.Request{Mode: c.mode(), Kind: kind, Reason: reason, NoWait: c.IfLocked != Wait})
+	// A lock that was waited for is held by the time it is asked for again, so it is never given back.
+	if fresh && !c.tx.isolation.LocksGaps() && c.count < len(c.fresh) {
+		c.fresh[c.count] = x.place(r)
+		c.count++
+	}
+	return err
+}
+
+// Unlock gives back the locks that the present row has cost, below REPEATABLE READ.
+func (c *Cursor) Unlock() {
+	for _, place := range c.fresh[:c.count] {
+		c.tx.engine.locks.Unlock(&c.tx.session.owner, place, c.mode())
+	}
+	c.count = 0
+}
