@@ -1,0 +1,267 @@
+package expr
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/sqlerr"
+)
+
+// maxString is max_allowed_packet: a longer result is NULL.
+const maxString = 64 << 20
+
+func aString(args []*Expr) *index.Type {
+	if slices.ContainsFunc(args, func(e *Expr) bool { return e.Type.Kind == index.KindBytes }) {
+		return typeOfKind[index.KindBytes]
+	}
+	return typeOfKind[index.KindText]
+}
+
+// chars cuts a value into characters, or into bytes if it is binary.
+func chars(v value) []string {
+	s := v.String()
+	if v.Kind() != index.KindBytes && v.Kind() != index.KindBit {
+		return strings.Split(s, "")
+	}
+	bytes := make([]string, len(s))
+	for i := range bytes {
+		bytes[i] = s[i : i+1]
+	}
+	return bytes
+}
+
+func (c call) text(s string) value {
+	if len(s) > maxString {
+		return value{}
+	} else if c.Type.Kind == index.KindBytes {
+		return index.Bytes(s)
+	}
+	return index.Text(s)
+}
+
+func count(v value, most int) int { return int(max(0, min(v.Float(), float64(most)))) }
+
+func stringFunctions() map[string]*function {
+	text := func(least, most int, body func(args []value) string) *function {
+		return strict(least, most, aString, func(c call, args []value) value { return c.text(body(args)) })
+	}
+	simple := func(result typing, change func(string) string) *function {
+		return strict(1, 1, result, func(c call, args []value) value { return c.text(change(args[0].String())) })
+	}
+	size := func(measure func(value) int) *function {
+		return strict(1, 1, anInt, func(_ call, args []value) value { return index.Int(int64(measure(args[0]))) })
+	}
+	return map[string]*function{
+		"concat":                       strict(1, many, aString, func(c call, args []value) value { return c.join(args, "") }),
+		"concat_ws":                    eager(2, many, aString, concatWS),
+		"lower lcase":                  simple(aString, strings.ToLower),
+		"upper ucase":                  simple(aString, strings.ToUpper),
+		"ltrim":                        simple(aString, func(s string) string { return strings.TrimLeft(s, " ") }),
+		"rtrim":                        simple(aString, func(s string) string { return strings.TrimRight(s, " ") }),
+		"md5":                          simple(aText, func(s string) string { return fmt.Sprintf("%x", md5.Sum([]byte(s))) }),
+		"sha sha1":                     simple(aText, func(s string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(s))) }),
+		"sha2":                         strict(2, 2, aText, sha2),
+		"convert":                      strict(2, 2, aText, func(c call, args []value) value { return c.text(args[0].String()) }),
+		"length octet_length":          size(func(v value) int { return len(v.String()) }),
+		"char_length character_length": size(func(v value) int { return len(chars(v)) }),
+		"ascii":                        size(func(v value) int { return int((v.String() + "\x00")[0]) }),
+		"trim":                         text(1, 3, trim),
+		"substring substr mid":         text(2, 3, substring),
+		"substring_index":              text(3, 3, substringIndex),
+		"left": text(2, 2, func(args []value) string {
+			all := chars(args[0])
+			return strings.Join(all[:count(args[1], len(all))], "")
+		}),
+		"right": text(2, 2, func(args []value) string {
+			all := chars(args[0])
+			return strings.Join(all[len(all)-count(args[1], len(all)):], "")
+		}),
+		"reverse": text(1, 1, func(args []value) string {
+			all := chars(args[0])
+			slices.Reverse(all)
+			return strings.Join(all, "")
+		}),
+		"replace":               strict(3, 3, aString, replace),
+		"repeat":                strict(2, 2, aString, func(c call, args []value) value { return c.repeat(args[0].String(), args[1]) }),
+		"space":                 strict(1, 1, aText, func(c call, args []value) value { return c.repeat(" ", args[0]) }),
+		"lpad rpad":             strict(3, 3, aString, pad),
+		"locate position instr": strict(2, 3, anInt, locate).comparing(),
+		"find_in_set": strict(2, 2, anInt, func(c call, args []value) value {
+			members := strings.Split(args[1].String(), ",")
+			return index.Int(int64(1 + slices.IndexFunc(members, func(m string) bool { return c.collation.Compare(m, args[0].String()) == 0 })))
+		}).comparing(),
+		"hex": strict(1, 1, aText, func(c call, args []value) value {
+			if v := args[0]; v.Kind().Numeric() && (v.Kind() != index.KindBit || c.Args[0].Op == Column) {
+				return c.text(fmt.Sprintf("%X", uint64(v.Int())))
+			}
+			return c.text(fmt.Sprintf("%X", args[0].String()))
+		}),
+		"unhex": strict(1, 1, returns(index.KindBytes), func(c call, args []value) value {
+			digits := args[0].String()
+			if bytes, err := hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits); err == nil {
+				return c.text(string(bytes))
+			}
+			return value{}
+		}),
+		"uuid_to_bin": strict(1, 2, returns(index.KindBytes), uuidToBin),
+		"bin_to_uuid": strict(1, 2, aText, binToUUID),
+	}
+}
+
+func (c call) join(values []value, separator string) value {
+	var parts []string
+	size := 0
+	for _, v := range values {
+		if !v.IsNull() {
+			parts = append(parts, v.String())
+			size += len(parts[len(parts)-1]) + len(separator)
+		}
+	}
+	if size > maxString {
+		return value{}
+	}
+	return c.text(strings.Join(parts, separator))
+}
+
+func concatWS(c call, args []value) value {
+	if args[0].IsNull() {
+		return value{}
+	}
+	return c.join(args[1:], args[0].String())
+}
+
+func (c call) repeat(s string, times value) value {
+	if float64(len(s))*times.Float() > maxString {
+		return value{}
+	}
+	return c.text(strings.Repeat(s, count(times, maxString)))
+}
+
+func replace(c call, args []value) value {
+	s, old, with := args[0].String(), args[1].String(), args[2].String()
+	if old == "" {
+		return c.text(s)
+	} else if strings.Count(s, old)*len(with) > maxString {
+		return value{}
+	}
+	return c.text(strings.ReplaceAll(s, old, with))
+}
+
+func trim(args []value) string {
+	s, cut, side := args[0].String(), " ", "BOTH"
+	if len(args) > 1 {
+		cut = args[1].String()
+	}
+	if len(args) > 2 {
+		side = args[2].String()
+	}
+	for side != "TRAILING" && cut != "" && strings.HasPrefix(s, cut) {
+		s = s[len(cut):]
+	}
+	for side != "LEADING" && cut != "" && strings.HasSuffix(s, cut) {
+		s = s[:len(s)-len(cut)]
+	}
+	return s
+}
+
+func substring(args []value) string {
+	all, from := chars(args[0]), args[1].Int()
+	if from < 0 {
+		from += int64(len(all)) + 1
+	}
+	if from < 1 || from > int64(len(all)) {
+		return ""
+	}
+	if all = all[from-1:]; len(args) > 2 {
+		all = all[:count(args[2], len(all))]
+	}
+	return strings.Join(all, "")
+}
+
+func substringIndex(args []value) string {
+	separator := args[1].String()
+	if separator == "" {
+		return ""
+	}
+	parts := strings.Split(args[0].String(), separator)
+	if n := args[2].Float(); n < 0 {
+		return strings.Join(parts[len(parts)-count(index.Float(-n), len(parts)):], separator)
+	}
+	return strings.Join(parts[:count(args[2], len(parts))], separator)
+}
+
+func pad(c call, args []value) value {
+	all, filler, size := chars(args[0]), chars(args[2]), args[1].Float()
+	if size < 0 || size > maxString/4 {
+		return value{}
+	}
+	missing := int(size) - len(all)
+	if missing <= 0 || len(filler) == 0 {
+		return c.text(strings.Join(all[:len(all)+min(0, missing)], ""))
+	}
+	padding := strings.Repeat(args[2].String(), missing/len(filler)) + strings.Join(filler[:missing%len(filler)], "")
+	if c.Name == "lpad" {
+		return c.text(padding + args[0].String())
+	}
+	return c.text(args[0].String() + padding)
+}
+
+func locate(c call, args []value) value {
+	needle, all, from := args[0], chars(args[1]), 1
+	if c.Name == "instr" {
+		needle, all = args[1], chars(args[0])
+	}
+	if len(args) > 2 {
+		from = count(args[2], maxString)
+	}
+	for size := len(chars(needle)); from > 0 && from-1+size <= len(all); from++ {
+		if c.collation.Compare(strings.Join(all[from-1:from-1+size], ""), needle.String()) == 0 {
+			return index.Int(int64(from))
+		}
+	}
+	return index.Int(0)
+}
+
+func sha2(c call, args []value) value {
+	data := []byte(args[0].String())
+	switch args[1].Int() {
+	case 0, 256:
+		return c.text(fmt.Sprintf("%x", sha256.Sum256(data)))
+	case 224:
+		return c.text(fmt.Sprintf("%x", sha256.Sum224(data)))
+	case 384:
+		return c.text(fmt.Sprintf("%x", sha512.Sum384(data)))
+	case 512:
+		return c.text(fmt.Sprintf("%x", sha512.Sum512(data)))
+	}
+	return value{}
+}
+
+func uuidToBin(c call, args []value) value {
+	b, err := hex.DecodeString(strings.NewReplacer("-", "", "{", "", "}", "").Replace(args[0].String()))
+	if err != nil || len(b) != 16 {
+		return c.fail(sqlerr.BadArgument.New("string", args[0], c.Name))
+	}
+	if len(args) > 1 && c.truth(args[1]) {
+		b = slices.Concat(b[6:8], b[4:6], b[:4], b[8:])
+	}
+	return c.text(string(b))
+}
+
+func binToUUID(c call, args []value) value {
+	b := args[0].String()
+	if len(b) != 16 {
+		return c.fail(sqlerr.BadArgument.New("string", args[0], c.Name))
+	}
+	if len(args) > 1 && c.truth(args[1]) {
+		b = b[4:8] + b[2:4] + b[:2] + b[8:]
+	}
+	return c.text(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
+}

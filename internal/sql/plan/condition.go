@@ -1,0 +1,273 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/expr"
+)
+
+// conditions are the terms of an AND, with the equalities of columns gathered.
+type conditions struct {
+	plain      []*expr.Expr
+	classes    []*class
+	impossible bool
+}
+
+// class is columns that are all equal, and equal to a constant if that is set.
+type class struct {
+	members  []*expr.Expr
+	constant *expr.Expr
+}
+
+func (c *conditions) classOf(column *expr.Expr) *class {
+	for _, class := range c.classes {
+		if slices.ContainsFunc(class.members, column.Same) {
+			return class
+		}
+	}
+	return nil
+}
+
+// simplify gathers equalities, puts constants in the place of columns, and drops what is then settled.
+func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
+	for len(terms) > 0 && !c.impossible {
+		term := terms[0]
+		terms = terms[1:]
+		switch folded := p.fold(term); {
+		case folded == always:
+		case folded == never:
+			c.impossible = true
+		case folded.Is("and"):
+			terms = slices.Concat(folded.Args, terms)
+		case !p.gather(&c, folded):
+			c.plain = append(c.plain, folded)
+		}
+	}
+	plain := c.plain
+	c.plain = nil
+	for _, term := range plain {
+		if folded := p.fold(c.substitute(term)); folded != always {
+			c.plain, c.impossible = append(c.plain, folded), c.impossible || folded == never
+		}
+	}
+	return c
+}
+
+var (
+	always = expr.NewConst(index.Int(1))
+	never  = expr.NewConst(index.Int(0))
+)
+
+func (p *planner) isConstant(e *expr.Expr) bool { return e.Known(p.known) }
+
+// isColumn reports whether e is a column of one of the block's tables that is not settled.
+func (p *planner) isColumn(e *expr.Expr) bool {
+	return e.Op == expr.Column && !p.known.Has(e.Slot) && p.table(e.Slot) != nil
+}
+
+// gather takes an equality into the classes, if both sides compare as the columns' own values do.
+func (p *planner) gather(c *conditions, term *expr.Expr) bool {
+	if !term.Is("=") {
+		return false
+	}
+	column, other := term.Args[0], term.Args[1]
+	if !p.isColumn(column) {
+		column, other = other, column
+	}
+	if !p.isColumn(column) || p.table(column.Slot).Outer {
+		return false
+	}
+	joined := &class{members: []*expr.Expr{column}}
+	switch {
+	case p.isColumn(other) && !other.Same(column) && !p.table(other.Slot).Outer && sameType(column.Type, other.Type):
+		joined.members = append(joined.members, other)
+	case p.isConstant(other) && !hasSubquery(other):
+		v := other.Eval(p.env)
+		if v.IsNull() || !indexable(column.Type, v.Kind(), term) || v.Kind().Numeric() != column.Type.Kind.Numeric() {
+			return false
+		}
+		joined.constant = expr.NewConst(v)
+	default:
+		return false
+	}
+	for _, member := range slices.Clone(joined.members) {
+		old := c.classOf(member)
+		if old == nil {
+			continue
+		}
+		if old.constant != nil && joined.constant != nil && p.env.Compare(old.constant.Value, joined.constant.Value, column.Type.Collation) != 0 {
+			c.impossible = true
+		} else if old.constant != nil {
+			joined.constant = old.constant
+		}
+		joined.members = slices.Concat(old.members, slices.DeleteFunc(joined.members, func(m *expr.Expr) bool { return slices.ContainsFunc(old.members, m.Same) }))
+		c.classes = slices.DeleteFunc(c.classes, func(other *class) bool { return other == old })
+	}
+	c.classes = append(c.classes, joined)
+	return true
+}
+
+func sameType(a, b *index.Type) bool {
+	return a.Kind == b.Kind && a.Kind != index.KindEnum && a.Kind != index.KindJSON && a.Collation.String() == b.Collation.String()
+}
+
+func hasSubquery(e *expr.Expr) bool {
+	return e.Op == expr.Subquery || slices.ContainsFunc(e.Args, hasSubquery)
+}
+
+// indexable reports whether an index on a column of type t can find the values
+// of some kind in a comparison. Many strings equal the number 5, so it cannot find that.
+func indexable(t *index.Type, kind index.Kind, comparison *expr.Expr) bool {
+	switch t.Kind {
+	case index.KindText:
+		return (kind == index.KindText || kind == index.KindEnum || kind == index.KindBit || kind == index.KindBytes) &&
+			comparison.Collation().String() == t.Collation.String()
+	case index.KindBytes:
+		return kind == index.KindText || kind == index.KindBytes || kind == index.KindBit
+	}
+	return t.Kind != index.KindJSON && kind != index.KindJSON
+}
+
+// substitute replaces the integer columns whose values are fixed by an equality.
+// Equal strings are not the same, so they are replaced only in plain comparisons.
+func (c *conditions) substitute(term *expr.Expr) *expr.Expr {
+	if !slices.ContainsFunc(c.classes, func(class *class) bool { return class.constant != nil }) {
+		return term
+	}
+	return term.Replace(func(e *expr.Expr) *expr.Expr {
+		if e.Op != expr.Column {
+			return nil
+		}
+		class := c.classOf(e)
+		if class == nil || class.constant == nil {
+			return nil
+		}
+		if v, fit := e.Type.Convert(class.constant.Value); fit == index.Exact && v.Kind().Numeric() {
+			return expr.NewConst(v)
+		}
+		if v := class.constant; e.Type.Kind == index.KindText && mirrored[term.Name] != "" && slices.Contains(term.Args, e) && term.Collation() == e.Type.Collation {
+			return v
+		}
+		return nil
+	})
+}
+
+var mirrored = map[string]string{"=": "=", "<=>": "<=>", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+// fold returns a condition without its settled parts, or always or never.
+func (p *planner) fold(e *expr.Expr) *expr.Expr {
+	switch {
+	case e.Is("and") || e.Is("or"):
+		neutral, decisive := always, never
+		if e.Is("or") {
+			neutral, decisive = never, always
+		}
+		var args []*expr.Expr
+		for _, arg := range e.Args {
+			if arg = p.fold(arg); arg == decisive {
+				return decisive
+			} else if arg != neutral {
+				args = append(args, arg)
+			}
+		}
+		if len(args) > 1 {
+			return expr.MustCall(e.Name, args...)
+		}
+		return append(args, neutral)[0]
+	case p.isConstant(e) && (!hasSubquery(e) || len(p.tables) > 0):
+		if holds, _ := p.env.Holds([]*expr.Expr{e}); holds {
+			return always
+		}
+		return never
+	case e.Is("isnull") && p.isColumn(e.Args[0]) && !e.Args[0].Nullable:
+		return never
+	case e.Is("not") && e.Args[0].Is("isnull") && p.fold(e.Args[0]) == never:
+		return always
+	case e.Op == expr.Call && mirrored[e.Name] != "" && e.Name != "<=>":
+		if column, operator, other := p.comparison(e); column != nil && p.isConstant(other) && !hasSubquery(other) {
+			return p.foldBounds(e, column, operator, other.Eval(p.env))
+		}
+	}
+	return e
+}
+
+// comparison returns a comparison with a column on its left, if it has one.
+func (p *planner) comparison(e *expr.Expr) (column *expr.Expr, operator string, other *expr.Expr) {
+	if p.isColumn(e.Args[0]) {
+		return e.Args[0], e.Name, e.Args[1]
+	} else if p.isColumn(e.Args[1]) {
+		return e.Args[1], mirrored[e.Name], e.Args[0]
+	}
+	return nil, "", nil
+}
+
+// foldBounds settles the comparison of an integer column with a number at or beyond the limits of its type.
+func (p *planner) foldBounds(e, column *expr.Expr, operator string, v index.Value) *expr.Expr {
+	t := column.Type
+	if v.IsNull() {
+		return never
+	}
+	if t.Kind != index.KindInt && t.Kind != index.KindUint && t.Kind != index.KindDecimal || !v.Kind().Numeric() {
+		return e
+	}
+	whenNotNull := func(holds bool) *expr.Expr {
+		if !holds {
+			return never
+		}
+		return p.fold(expr.MustCall("not", expr.MustCall("isnull", column)))
+	}
+	stored, fit := t.Convert(v)
+	order := p.env.Compare(stored, v, nil)
+	if fit == index.OutOfRange || order != 0 && (operator == "=" || operator == "<>") {
+		return whenNotNull(expr.Satisfies(operator, order))
+	}
+	if t.Kind == index.KindDecimal || order != 0 || operator == "=" || operator == "<>" {
+		return e
+	}
+	for _, edge := range []struct {
+		step            int64
+		beyond, reached string
+	}{{-1, "<", "<="}, {1, ">", ">="}} {
+		if _, fit := t.Convert(index.Decimal(stored.Decimal().Add(index.Int(edge.step).Decimal()))); fit != index.OutOfRange {
+			continue
+		}
+		switch operator {
+		case edge.beyond:
+			return never
+		case edge.reached:
+			return expr.MustCall("=", column, expr.NewConst(stored))
+		case mirrored[edge.reached]:
+			return whenNotNull(true)
+		}
+	}
+	return e
+}
+
+// terms returns all the conditions as expressions again.
+func (c *conditions) terms() []*expr.Expr { return c.between(0, ^expr.Set(0)) }
+
+// between returns the conditions that can be checked with the rows in after, but not yet with those in before.
+func (c *conditions) between(before, after expr.Set) (terms []*expr.Expr) {
+	for _, class := range c.classes {
+		anchor := class.constant
+		if at := slices.IndexFunc(class.members, func(m *expr.Expr) bool { return before.Has(m.Slot) }); anchor == nil && at >= 0 {
+			anchor = class.members[at]
+		}
+		for _, member := range class.members {
+			switch {
+			case before.Has(member.Slot) || !after.Has(member.Slot):
+			case anchor == nil:
+				anchor = member
+			default:
+				terms = append(terms, expr.MustCall("=", member, anchor))
+			}
+		}
+	}
+	for _, term := range c.plain {
+		if term.Tables.Within(after) && (!term.Tables.Within(before) || before == 0) {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}

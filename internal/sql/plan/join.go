@@ -1,0 +1,258 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/nextkey/nextkey/internal/sql/expr"
+)
+
+// choice is one place in a join order: a table and its path, or a semi-join.
+type choice struct {
+	table    *table
+	path     *Path
+	filtered float64
+	buffered bool // it is read once and joined by hash
+
+	strategy Strategy
+	inner    []*choice
+}
+
+// prefix is the start of a join order, with the rows that come out of it and its cost.
+type prefix struct {
+	*choice
+	before     *prefix
+	tables     expr.Set
+	rows, cost float64
+	unbuffered bool
+}
+
+func (x *prefix) list() []*choice {
+	if x.choice == nil {
+		return nil
+	}
+	return append(x.before.list(), x.choice)
+}
+
+// distinctRows estimates how many different values come from some slots of the prefix.
+func (x *prefix) distinctRows(slots expr.Set) float64 {
+	rows := 1.0
+	for ; x.choice != nil; x = x.before {
+		if slots&x.tables&^x.before.tables != 0 && x.rows > 0 {
+			rows *= max(1, x.rows/x.before.rows/x.filtered)
+			for _, value := range x.path.Ref {
+				slots |= value.Tables
+			}
+		}
+	}
+	return rows
+}
+
+// search is a depth-first search of join orders, pruned as MySQL prunes it.
+type search struct {
+	*planner
+	best     *prefix
+	bestCost float64
+	budget   int
+}
+
+// joinOrder returns the cheapest order for some tables after a prefix.
+func (p *planner) joinOrder(tables []*table, start *prefix) *prefix {
+	if len(tables) == 1 && (tables[0].semi == nil || start.unbuffered) {
+		return p.extend(start, tables[0])
+	}
+	// Ties go to the first order tried: small tables first, and those that others are looked up by.
+	tables = slices.Clone(tables)
+	slices.SortStableFunc(tables, func(a, b *table) int {
+		switch ab, ba := p.looksUpBy(a, b), p.looksUpBy(b, a); {
+		case ab && !ba:
+			return 1
+		case ba && !ab:
+			return -1
+		}
+		return int(a.found - b.found)
+	})
+	s := &search{planner: p, bestCost: math.Inf(1), budget: 20_000}
+	s.try(start, tables, start.unbuffered)
+	return s.best
+}
+
+// looksUpBy reports whether t must follow the other table, or has an index that it gives a value.
+func (p *planner) looksUpBy(t, other *table) bool {
+	return t.After.Has(other.Slot) || slices.ContainsFunc(t.keys, func(k *key) bool {
+		path := p.lookup(t, k, p.known|other.bit())
+		return path != nil && p.dependsOn(path) != 0
+	})
+}
+
+func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
+	if len(remaining) == 0 {
+		cost := before.cost
+		if by := s.sortTable(); by != nil && before.choice != nil && before.list()[0].table != by {
+			cost += before.rows
+		}
+		if cost < s.bestCost || s.best == nil {
+			s.best, s.bestCost = before, cost-0.001
+		}
+		return
+	}
+	leastRows, leastCost := math.Inf(1), math.Inf(1)
+	for i, t := range remaining {
+		inSemi := t.semi != nil && !insideSemi
+		if s.budget--; s.budget < 0 && s.best != nil {
+			return
+		}
+		if !inSemi && !t.After.Within(before.tables) || inSemi && slices.ContainsFunc(remaining[:i], func(o *table) bool { return o.semi == t.semi }) {
+			continue
+		}
+		next := s.extend(before, t)
+		if inSemi {
+			next = s.extendSemi(before, t, remaining)
+		}
+		if next == nil || next.cost >= s.bestCost && s.best != nil {
+			continue
+		}
+		if s.best != nil && next.rows >= leastRows && next.cost >= leastCost && (before.choice != nil || t != s.sortTable()) && s.block.SemiJoins == nil {
+			continue
+		}
+		rest := slices.DeleteFunc(slices.Clone(remaining), func(o *table) bool { return next.tables.Has(o.Slot) })
+		if next.rows <= leastRows && next.cost <= leastCost &&
+			(next.path.Rows < 2 || !slices.ContainsFunc(rest, func(o *table) bool { return s.looksUpBy(t, o) })) {
+			leastRows, leastCost = next.rows, next.cost
+		}
+		s.try(next, rest, insideSemi)
+	}
+}
+
+// extend adds a table to a prefix, by its best path.
+func (p *planner) extend(before *prefix, t *table) *prefix {
+	c := &choice{table: t, path: p.bestLookup(t, before), filtered: 1}
+	if t.stored == nil {
+		c.path = p.lookupInDerived(t, before)
+	}
+	var cost, rows float64
+	if c.path != nil {
+		cost, rows = c.path.cost, c.path.Rows
+	}
+	if c.path == nil || !t.prefers(c.path) {
+		buffered := before.choice != nil && !before.unbuffered
+		kept := t.found
+		if p.weighsFilters(before, t) || buffered {
+			kept *= p.filtered(t, t.quick, p.known, t.found)
+		}
+		scanCost := t.costOfReading(before.rows, kept, buffered, c.path == nil)
+		if c.path == nil || scanCost+before.rows*kept*rowCost < cost+before.rows*rows*rowCost {
+			c.path, c.buffered, cost, rows = t.quick, buffered, scanCost, kept
+			if t.quick == nil {
+				c.path = t.scan()
+			}
+		}
+	}
+	next := &prefix{choice: c, before: before, tables: before.tables | t.bit(), unbuffered: before.unbuffered}
+	if t.Outer {
+		rows = max(1, rows)
+	}
+	next.rows, next.cost = before.rows*rows, before.cost+cost+before.rows*rows*rowCost
+	if p.weighsFilters(before, t) || c.buffered {
+		c.filtered = p.filtered(t, c.path, before.tables, c.path.Rows)
+		next.rows = min(next.rows, before.rows*max(c.path.Rows, 1)*c.filtered)
+	}
+	return next
+}
+
+// weighsFilters reports whether anything depends on how many of a table's rows go on.
+func (p *planner) weighsFilters(before *prefix, t *table) bool {
+	b := p.block
+	return !b.Tables().Within(before.tables|t.bit()) || p.outer != 0 || b.SemiJoins != nil || !math.IsInf(p.limit, 1) && len(b.OrderBy)+len(b.GroupBy) > 0
+}
+
+// prefers reports whether a lookup is taken without being compared to a scan or a range.
+func (t *table) prefers(lookup *Path) bool {
+	switch quick := t.quick; {
+	case lookup.Rows < t.found && lookup.cost <= t.readCost:
+		return true
+	case quick == nil:
+		return t.forced || slices.ContainsFunc(t.keys, func(k *key) bool { return k.covering })
+	case quick.Access == Intersect:
+		return lookup.cost < quick.cost && slices.ContainsFunc(t.keys, func(k *key) bool { return k.covering })
+	default:
+		return quick.key == lookup.key && lookup.keyParts >= quick.keyParts
+	}
+}
+
+// costOfReading is the cost of reading a table without a lookup, for so many outer rows, and discarding all but kept.
+func (t *table) costOfReading(outer, kept float64, buffered, noLookup bool) float64 {
+	if t.quick != nil {
+		return outer * (t.quick.cost + (t.found-kept)*rowCost)
+	}
+	once := t.scanCost()
+	if t.forced && noLookup {
+		once = (1 + t.records) * pageCost
+	}
+	if buffered {
+		const rowBytes, joinBufferSize = 16, 262144
+		outer = 1 + outer*rowBytes/joinBufferSize
+	}
+	return outer * (once + (t.records-kept)*rowCost)
+}
+
+// lookupInDerived is a lookup by the index that MySQL builds on a derived table for a join.
+func (p *planner) lookupInDerived(t *table, before *prefix) *Path {
+	for column := range t.Read {
+		if value := p.valueFor(t, column, before.tables); t.Derived != nil && value.Expr != nil && !p.isConstant(value.Expr) {
+			rows := max(2, min(10, t.records/10))
+			return &Path{Access: Ref, Rows: rows, cost: before.rows * rows * pageCost}
+		}
+	}
+	return nil
+}
+
+// extendSemi adds all the tables of t's semi-join to a prefix, by the cheapest strategy. It returns nil if none can come yet.
+func (p *planner) extendSemi(before *prefix, t *table, remaining []*table) (best *prefix) {
+	semi := t.semi
+	tables := slices.DeleteFunc(slices.Clone(remaining), func(o *table) bool { return o.semi != semi })
+	ties := semi.Correlated
+	for _, e := range semi.Outside {
+		ties |= e.Tables
+	}
+	consider := func(strategy Strategy, inner *prefix, rows, cost float64) {
+		if cost += before.cost; best == nil || cost < best.cost {
+			c := &choice{table: t, path: &Path{Rows: rows / before.rows}, filtered: 1, strategy: strategy, inner: inner.list()}
+			best = &prefix{choice: c, before: before, tables: before.tables | semi.Tables, rows: rows, cost: cost}
+		}
+	}
+	joined := p.joinOrder(tables, &prefix{tables: before.tables, rows: before.rows, unbuffered: true})
+	follows := ties.Within(before.tables)
+	if follows {
+		cost := joined.cost
+		if only := joined.list()[0]; len(tables) == 1 && only.path.Ref == nil && before.choice != nil {
+			only.buffered, cost = true, p.extend(before, t).cost-before.cost
+		}
+		consider(FirstMatch, joined, before.rows, cost)
+	}
+	if !semi.Correlated.Within(p.known) || semi.Inside == nil {
+		return best
+	}
+	alone := p.joinOrder(tables, &prefix{tables: p.known | p.outer, rows: 1, unbuffered: true})
+	filling := alone.cost + createCost + alone.rows*rowCost
+	if follows {
+		consider(Materialize, alone, before.rows, filling+before.rows*rowCost)
+		return best
+	}
+	// Rows in the order of an index on the compared column need no table to weed out repeats.
+	weeding := createCost + 2*joined.rows*rowCost
+	if first := joined.list()[0]; len(tables) == 1 && p.inOrderOf(first, semi.Inside) {
+		weeding = 0
+	}
+	consider(Weedout, joined, joined.rows, joined.cost+weeding)
+	consider(Materialize, alone, before.rows*alone.rows, filling+before.rows*alone.rows*rowCost)
+	return best
+}
+
+func (p *planner) inOrderOf(c *choice, columns []*expr.Expr) bool {
+	k := c.path.key
+	if c.path.Access == Scan {
+		k = c.table.shortestCovering()
+	}
+	return k != nil && len(columns) == 1 && columns[0].Op == expr.Column && k.parts[0].Column == columns[0].Position
+}
