@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/exec"
 	"github.com/nextkey/nextkey/internal/sql/parse"
@@ -17,6 +18,10 @@ import (
 type Options struct {
 	// MySQL is "8.0", "8.4" or "9.6", or a release such as "8.0.33". The default is 8.4.
 	MySQL string
+	// Collation is the server's default, for tables that state none. It depends on
+	// how a server was built. Left empty it is that of conda-forge's builds, which the
+	// model is measured against: see docs/versions.md. Oracle's have utf8mb4_0900_ai_ci.
+	Collation string
 	// Now is where the clock starts. The default is 2027-01-01 00:00:00 UTC.
 	Now time.Time
 }
@@ -35,6 +40,10 @@ func New(options Options) (*DB, error) {
 	v, err := version.Parse(options.MySQL)
 	if err != nil {
 		return nil, err
+	}
+	v.Collation = cmp.Or(options.Collation, v.Collation)
+	if _, ok := index.LookupCollation(v.Collation); !ok {
+		return nil, fmt.Errorf("the collation %s %w", v.Collation, ErrNotModelled)
 	}
 	return open(exec.NewServer(v, cmp.Or(options.Now, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))), nil
 }

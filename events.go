@@ -35,7 +35,7 @@ func (db *DB) deadlockFound(inner *txn.Deadlock) {
 	for _, m := range inner.Cycle {
 		member := Member{Session: m.Session.Name(), SQL: db.server.Session(m.Session).SQL, Wants: db.lock(m.Wants), Holds: db.lock(m.Holds), Weight: m.Weight}
 		if m.Metadata != nil {
-			member.Metadata = &MetadataLock{Session: member.Session, Object: m.Metadata.Object, Mode: m.Metadata.Mode, Waiting: true}
+			member.Metadata = &MetadataLock{Session: member.Session, Object: m.Metadata.Object, Mode: m.Metadata.Mode, ModeText: m.Metadata.Mode.String(), Waiting: true}
 		}
 		d.Cycle = append(d.Cycle, member)
 	}

@@ -83,7 +83,9 @@ type MetadataLock struct {
 	Session string
 	Object  lockmgr.Object
 	Mode    lockmgr.MetadataMode
-	Waiting bool
+	// ModeText is LOCK_TYPE, which can be an earlier mode of a lock that ALTER TABLE has upgraded.
+	ModeText string
+	Waiting  bool
 	// Blockers are the sessions that a waiting one waits for.
 	Blockers []string
 }
@@ -102,7 +104,7 @@ func (db *DB) MetadataLocks() []MetadataLock {
 	var locks []MetadataLock
 	for _, s := range db.server.Engine.Sessions() {
 		for _, t := range s.Tickets() {
-			lock := MetadataLock{Session: s.Name(), Object: t.Object, Mode: t.Mode, Waiting: t.Pending}
+			lock := MetadataLock{Session: s.Name(), Object: t.Object, Mode: t.Mode, ModeText: db.server.ShownMode(t).String(), Waiting: t.Pending}
 			for _, blocker := range s.MetadataBlockers() {
 				if t.Pending && !slices.Contains(lock.Blockers, blocker.Name()) {
 					lock.Blockers = append(lock.Blockers, blocker.Name())

@@ -61,6 +61,19 @@ func (x *Index) Differ(a, b Row) bool {
 	return false
 }
 
+// SameSize reports whether InnoDB could write one record over the other in place.
+func (x *Index) SameSize(a, b Record) bool {
+	before, after := x.Row(a), x.Row(b)
+	for i := range x.stored {
+		f := &x.stored[i]
+		old, v := before[f.Column], after[f.Column]
+		if old.IsNull() != v.IsNull() || !v.IsNull() && len(f.Type.AppendStored(nil, old)) != len(f.Type.AppendStored(nil, v)) {
+			return false
+		}
+	}
+	return true
+}
+
 // A stored field is 0 for NULL, or 1 and a number, or 1 and a counted string.
 func (x *Index) encode(row Row) Record {
 	var buffer [256]byte

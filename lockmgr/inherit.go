@@ -35,6 +35,20 @@ func (m *Manager) Removed(record, next Record) {
 	}
 }
 
+// Moved reports that a record has changed its size, and so its place in the page.
+// InnoDB parks its locks elsewhere and brings them back, and each move leaves an
+// empty object behind for every request that waits. Those count in a deadlock.
+func (m *Manager) Moved(record Record) {
+	q := m.pages[record.page()]
+	for _, l := range slices.Collect(q.on(record.Slot)) {
+		for moves := 0; moves < 2 && l.isWaiting(); moves++ {
+			left := newObject(l.owner, record, l.mode, l.kind, l.reason)
+			left.remove(record.Slot)
+			q.granted = slices.Insert(q.granted, 0, left)
+		}
+	}
+}
+
 // Contested reports whether the record's page has any lock at all.
 // If not, there is no need to find a neighbour for Inserted or Removed.
 func (m *Manager) Contested(r Record) bool { return m.pages[r.page()] != nil }

@@ -109,6 +109,8 @@ type Ticket struct {
 	Mode     MetadataMode
 	Duration Duration
 	Pending  bool
+	// First is the mode that it was asked for in, before any Change.
+	First MetadataMode
 }
 
 // Metadata holds the locks that the server takes on names, above InnoDB.
@@ -148,7 +150,7 @@ func (m *Metadata) Lock(o *Owner, object Object, mode MetadataMode, duration Dur
 		q = &ticketQueue{}
 		m.queues[object] = q
 	}
-	t := &Ticket{Owner: o, Object: object, Mode: mode, Duration: duration}
+	t := &Ticket{Owner: o, Object: object, Mode: mode, Duration: duration, First: mode}
 	if t.Pending = stronger == nil && len(q.blockers(t)) > 0; t.Pending {
 		q.pending = append(q.pending, t)
 	} else {

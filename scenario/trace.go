@@ -182,7 +182,7 @@ func lockOf(l nextkey.Lock) Lock {
 }
 
 func metadataLockOf(l nextkey.MetadataLock) MetadataLock {
-	lock := MetadataLock{l.Session, l.Object.Name, l.Mode.String(), "GRANTED"}
+	lock := MetadataLock{l.Session, l.Object.Name, l.ModeText, "GRANTED"}
 	if l.Waiting {
 		lock.Status = "PENDING"
 	}

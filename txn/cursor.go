@@ -25,8 +25,9 @@ type walk struct {
 	low, high index.Key
 	equal     bool // read upward by equality, so InnoDB itself sees where it ends
 	unique    bool
-	delivered bool // InnoDB has handed a row of this range to the server
-	reachedTo bool // the record with the very key of To has been locked
+	delivered bool      // InnoDB has handed a row of this range to the server
+	insisted  index.Key // the row that a semi-consistent read has decided to wait for
+	reachedTo bool      // the record with the very key of To has been locked
 }
 
 // verdict is what to do after looking at a record.

@@ -113,10 +113,23 @@ func (w write) revive(x *Index, old index.Record, row index.Row) error {
 	if err := w.claim(x, old); err != nil {
 		return err
 	}
-	if record := x.Replace(old, row); x.Clustered() {
+	if record := w.overwrite(x, old, row); x.Clustered() {
 		w.logChange(w.table, old, record)
 	}
 	return nil
+}
+
+func (w write) overwrite(x *Index, old index.Record, row index.Row) index.Record {
+	record := x.Replace(old, row)
+	w.noteSize(x, old, record)
+	return record
+}
+
+// noteSize tells the lock manager if a record that someone may be waiting for has had to move.
+func (tx *Txn) noteSize(x *Index, old, record index.Record) {
+	if tx.engine.rowWaits.Current > 0 && !x.SameSize(old, record) {
+		tx.engine.locks.Moved(x.place(record))
+	}
 }
 
 // claim waits until nobody else has a lock on a record that is about to change.

@@ -1,6 +1,8 @@
 package txn
 
 import (
+	"cmp"
+
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/lockmgr"
 )
@@ -16,7 +18,7 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 	if !w.contains(r) {
 		reason = lockmgr.EndOfRange
 	}
-	if c.SemiConsistent && !w.unique {
+	if c.SemiConsistent && !w.unique && w.insisted != r.Key() {
 		if verdict, settled, err := c.readSemiConsistently(r, reason); settled || err != nil {
 			return verdict, err
 		}
@@ -95,8 +97,13 @@ func (c *Cursor) readSemiConsistently(r index.Record, reason lockmgr.Reason) (_ 
 		return skip, true, nil
 	}
 	c.Index.Read(committed, c.row)
-	verdict, err := c.offer(r)
-	return verdict, verdict != deliver, err
+	if verdict, err := c.offer(r); verdict != deliver || err != nil {
+		return verdict, true, err
+	}
+	if c.walk.insisted = r.Key(); c.Preview != nil {
+		return skip, false, cmp.Or(c.Preview(c.row), errLookAgain)
+	}
+	return skip, false, nil
 }
 
 func (c *Cursor) mode() lockmgr.Mode {

@@ -27,6 +27,8 @@ type Search struct {
 	// SemiConsistent is how UPDATE scans the clustered index below REPEATABLE READ:
 	// it waits for a locked row only if the committed version passes Where.
 	SemiConsistent bool
+	// Preview, if set, is given that committed version before the wait.
+	Preview func(index.Row) error
 }
 
 // Locking is the kind of a read.

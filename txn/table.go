@@ -151,7 +151,7 @@ func (t *Table) Index(name string) *Index {
 func (x *Index) Table() *Table { return x.table }
 
 // Rows returns InnoDB's running count of rows, which the optimizer goes by. It
-// includes uncommitted changes, and a rolled-back delete is not added back.
+// includes uncommitted changes, and a rollback does not correct it.
 func (t *Table) Rows() int { return t.rows }
 
 // Changed returns how many rows were written since the last Recount.

@@ -9,7 +9,7 @@ func (tx *Txn) undoTo(keep int, partial bool) {
 		if c.inserted() {
 			tx.undoInsert(c, partial)
 		} else {
-			tx.undoChange(c)
+			tx.undoChange(c, partial)
 		}
 		tx.undo = tx.undo[:len(tx.undo)-1]
 	}
@@ -19,28 +19,20 @@ func (tx *Txn) undoInsert(c *change, partial bool) {
 	t := c.table
 	record, _ := t.Clustered().Get(c.key)
 	row := t.Clustered().Row(record)
-	remove := func(x *Index, r index.Record) {
-		// The transaction goes on, and must not lose its claim on the key with
-		// the record. Made explicit, the lock passes to the gap. This is why a
-		// failed insert can leave the supremum locked.
-		if partial && tx.isolation.LocksGaps() && !t.Private {
-			tx.engine.locks.MakeExplicit(&tx.session.owner, x.place(r))
-		}
-		tx.engine.remove(x, r)
-	}
 	for _, x := range t.indexes[1:] {
 		if entry, ok := x.Get(x.Key(row)); ok {
-			remove(x, entry)
+			tx.keepClaim(x, entry, partial)
+			tx.engine.remove(x, entry)
 		}
 	}
-	remove(t.Clustered(), record)
+	tx.keepClaim(t.Clustered(), record, partial)
+	tx.engine.remove(t.Clustered(), record)
 	t.setUndo(record.ID(), nil)
-	t.rows = max(0, t.rows-1)
 }
 
 // undoChange undoes an update, a delete, or an insert over a deleted record.
 // The change may have stopped halfway through the secondary indexes.
-func (tx *Txn) undoChange(c *change) {
+func (tx *Txn) undoChange(c *change, partial bool) {
 	t, clustered := c.table, c.table.Clustered()
 	record, _ := clustered.Get(c.key)
 	row, oldRow := clustered.Row(record), clustered.Row(c.before)
@@ -48,8 +40,8 @@ func (tx *Txn) undoChange(c *change) {
 		if record.Deleted() == c.before.Deleted() && !x.Differ(row, oldRow) {
 			continue
 		}
-		if entry, ok := x.Get(x.Key(row)); ok && !record.Deleted() {
-			if x.neededBy(entry.Key(), c) {
+		if entry, ok := x.Get(x.Key(row)); ok && !record.Deleted() && !entry.Deleted() {
+			if tx.keepClaim(x, entry, partial); x.neededBy(entry.Key(), c) {
 				x.Restore(entry.Marked(true))
 			} else {
 				tx.engine.remove(x, entry)
@@ -59,10 +51,22 @@ func (tx *Txn) undoChange(c *change) {
 			x.Put(oldRow)
 		}
 	}
+	tx.keepClaim(clustered, record, partial)
 	clustered.Restore(c.before)
+	tx.noteSize(clustered, record, c.before)
 	t.setUndo(record.ID(), c.older)
 	if c.before.Deleted() && c.older == nil { // purge has been here already
 		tx.engine.remove(clustered, c.before)
+	}
+}
+
+// keepClaim makes the implicit lock on a record explicit before its change is
+// undone, if the transaction goes on: it must not lose its claim on the key.
+// If the record goes, the lock passes to the gap. This is why a failed insert
+// can leave the supremum locked.
+func (tx *Txn) keepClaim(x *Index, r index.Record, partial bool) {
+	if partial && tx.isolation.LocksGaps() && !x.table.Private {
+		tx.engine.locks.MakeExplicit(&tx.session.owner, x.place(r))
 	}
 }
 

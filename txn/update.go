@@ -46,7 +46,7 @@ func (w write) replace(old, row index.Row) error {
 	for _, x := range t.indexes {
 		if row != nil && !x.Differ(old, row) {
 			if x.Clustered() {
-				w.logChange(t, record, x.Replace(record, row))
+				w.logChange(t, record, w.overwrite(x, record, row))
 			}
 			continue
 		}

@@ -56,6 +56,7 @@ type model struct {
 
 func (m *model) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&m.MySQL, "mysql", "8.4", "the `version` to model: 8.0, 8.4 or 9.6")
+	command.Flags().StringVar(&m.Collation, "collation", "", "the server's default `collation`, for tables that state none")
 	command.Flags().StringToIntVar(&m.rows, "rows", nil, "plan as if a table had so many rows, as in `orders=1000000`")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		db, err := nextkey.New(m.Options)

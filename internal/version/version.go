@@ -12,17 +12,26 @@ import (
 type Version struct {
 	// Name is the series, such as "8.4", and Release the one that the model was compared with.
 	Name, Release string
+	// Collation is the server's default in conda-forge's build of that release.
+	// It is a setting of the build: Oracle's have utf8mb4_0900_ai_ci.
+	Collation string
 
 	// ParentKeysAreUnique refuses a foreign key to anything but a whole unique key.
 	ParentKeysAreUnique bool
+	// HashJoinsBuildFirst has an outer hash join read its inner table even before, or without, any outer row.
+	HashJoinsBuildFirst bool
+	// DistrustsCutStrings makes no range of a string that is longer than its column or index prefix, in a Unicode collation.
+	DistrustsCutStrings bool
 	// InlineReferences makes REFERENCES in a column's definition a foreign key, where it used to be ignored.
 	InlineReferences bool
+	// ShowsUpgradedMetadataLocks has performance_schema give the present mode of a lock, not its first.
+	ShowsUpgradedMetadataLocks bool
 }
 
 var (
-	v80 = Version{Name: "8.0", Release: "8.0.33"}
-	v84 = Version{Name: "8.4", Release: "8.4.2", ParentKeysAreUnique: true}
-	v96 = Version{Name: "9.6", Release: "9.6.0", ParentKeysAreUnique: true, InlineReferences: true}
+	v80 = Version{Name: "8.0", Release: "8.0.33", HashJoinsBuildFirst: true, Collation: "utf8mb3_general_ci"}
+	v84 = Version{Name: "8.4", Release: "8.4.2", Collation: "utf8mb3_general_ci", ParentKeysAreUnique: true, DistrustsCutStrings: true}
+	v96 = Version{Name: "9.6", Release: "9.6.0", Collation: "utf8mb4_unicode_ci", ParentKeysAreUnique: true, DistrustsCutStrings: true, InlineReferences: true}
 )
 
 var numbers = regexp.MustCompile(`^(\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}))?(?:-.*)?$`)

@@ -163,12 +163,12 @@ type CreateTrigger struct {
 	Event string
 }
 
-// CreateDatabase is CREATE DATABASE.
+// CreateDatabase is CREATE DATABASE, or with Alter set ALTER DATABASE.
 type CreateDatabase struct {
 	is
 	Name string
 	Text
-	IfNotExists bool
+	IfNotExists, Alter bool
 }
 
 // DropDatabase is DROP DATABASE.

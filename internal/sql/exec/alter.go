@@ -35,12 +35,15 @@ func (s *Session) alterTable(n *ast.AlterTable) error {
 		}
 	}
 	if ticket != nil {
-		if err := s.lockForAlter(ticket, a, n.Lock == "EXCLUSIVE"); err != nil {
+		if err := s.lockForAlter(old, ticket, a, n.Lock == "EXCLUSIVE"); err != nil {
 			return err
 		}
 		if err := s.excludeFromRelatives(old, a.Table); err != nil {
 			return err
 		}
+	}
+	if tx := s.Txn(); tx != nil {
+		_, s.started = tx.Commit(), false
 	}
 	if err := s.applyAlter(old, a, added); err != nil {
 		return err
@@ -57,12 +60,16 @@ func (s *Session) alterTable(n *ast.AlterTable) error {
 // lockForAlter goes through the metadata locks of ALTER TABLE. Whatever the
 // algorithm, it ends with an exclusive one, so it waits for every transaction
 // that has touched the table, and all who come later wait for it.
-func (s *Session) lockForAlter(ticket *lockmgr.Ticket, a *catalog.Alteration, exclusive bool) error {
+func (s *Session) lockForAlter(old *catalog.Table, ticket *lockmgr.Ticket, a *catalog.Alteration, exclusive bool) error {
 	upgrade := func(mode lockmgr.MetadataMode) error { return s.UpgradeMetadata(ticket, mode, s.nameTimeout) }
 	switch {
 	case exclusive || s.lockedTables != nil:
 	case a.Algorithm == catalog.Copy:
 		if err := upgrade(lockmgr.SharedNoWrite); err != nil {
+			return err
+		}
+		// The copy is a locking read, whose locks show while it waits to finish.
+		if _, err := s.tx().Select(txn.Search{Index: s.server.Engine.Table(old.Storage).Clustered(), Lock: txn.ForShare}); err != nil {
 			return err
 		}
 	case a.Algorithm == catalog.InPlace:
@@ -176,6 +183,9 @@ func (s *Session) rebuild(old, t *catalog.Table, a txn.Alteration) error {
 		return err
 	}
 	s.register(t)
+	if a.Convert == nil {
+		s.server.stored[t.Storage].lastTried = 0
+	}
 	if statistics := s.server.stored[t.Storage]; a.Rebuild {
 		statistics.Analyze(stored)
 	} else {

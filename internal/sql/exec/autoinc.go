@@ -104,6 +104,13 @@ func (n *inserter) reserve() error {
 	return nil
 }
 
+func (n *inserter) noteTried(row index.Row) {
+	if auto := n.Table.Auto; auto >= 0 && row[auto].Float() > 0 {
+		stored := n.server.stored[n.Table.Storage]
+		stored.lastTried = max(stored.lastTried, uint64(row[auto].Int()))
+	}
+}
+
 // afterAttempt keeps the counter ahead of the ids that an insert has brought along.
 func (n *inserter) afterAttempt(row index.Row, inserted bool) error {
 	auto := n.Table.Auto

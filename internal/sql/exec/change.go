@@ -40,7 +40,9 @@ func (r *run) change() error {
 	if err != nil {
 		return err
 	}
-	r.semiConsistent = !c.Delete && !c.Joined && p.Sort == plan.Never
+	if !c.Delete && p.Sort == plan.Never && len(p.Read) == 0 && len(p.Steps) > 0 {
+		r.semiConsistent = p.Steps[0]
+	}
 	changers := make([]*changer, len(c.Targets))
 	for i, t := range c.Targets {
 		changers[i] = &changer{writer: r.writer(t, c.Ignore), atOnce: r.canChangeAtOnce(p, t)}
@@ -95,7 +97,7 @@ func movesRows(path *plan.Path, t *resolve.Target) bool {
 // found deals with the target's row in the environment.
 func (ch *changer) found() error {
 	old := ch.env.Rows[ch.Slot]
-	if old == nil {
+	if old == nil || ch.previewing {
 		return nil
 	}
 	defer func() { ch.env.Rows[ch.Slot] = old }()

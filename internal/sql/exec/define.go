@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -371,11 +372,19 @@ func (s *Session) analyze(names []ast.Name) error {
 }
 
 func (s *Session) createDatabase(n *ast.CreateDatabase) error {
-	if _, exists := s.server.databases[n.Name]; !exists && !isSystemDatabase(n.Name) {
-		s.server.databases[n.Name], s.Result.Affected = catalog.Complete(n.Text, defaultText), 1
-	} else if !n.IfNotExists {
-		return sqlerr.DatabaseExists.New(n.Name)
+	name := cmp.Or(n.Name, s.database)
+	old, exists := s.server.databases[name]
+	switch {
+	case n.Alter && exists:
+		s.server.databases[name] = catalog.Complete(n.Text, old)
+	case n.Alter:
+		return sqlerr.UnknownDatabase.New(name)
+	case !exists && !isSystemDatabase(name):
+		s.server.databases[name] = catalog.Complete(n.Text, s.server.defaultText())
+	case !n.IfNotExists:
+		return sqlerr.DatabaseExists.New(name)
 	}
+	s.Result.Affected = 1
 	return nil
 }
 

@@ -96,6 +96,7 @@ func (n *inserter) insertRow(set func(i, column int) error) error {
 	if err != nil {
 		return err
 	}
+	n.noteTried(row)
 	inserted, err := n.write(row)
 	if inserted && n.firstID == 0 {
 		n.firstID = id

@@ -110,7 +110,7 @@ func (r *run) join(steps []*plan.Step, yield func() error) error {
 			return err
 		}
 		return r.read(step, func() error { return r.probe(table, step.Hash.Inner, step.Hash.Rest, yield) })
-	case hashes: // an outer one begins with the table
+	case hashes && r.server.Version.HashJoinsBuildFirst:
 		if _, err := r.tableOf(step); err != nil {
 			return err
 		}

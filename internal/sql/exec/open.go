@@ -71,9 +71,20 @@ func (s *Session) open(use resolve.Use) (*catalog.Table, error) {
 		if s.opened == nil {
 			s.opened = map[*catalog.Table]bool{}
 		}
-		s.opened[t], s.server.stored[t.Storage].OpenedWith = true, s.server.Engine.Table(t.Storage).Rows()
+		s.opened[t] = true
+		s.reopen(t)
 	}
 	return t, nil
+}
+
+// reopen does what InnoDB does when a session first uses a table.
+func (s *Session) reopen(t *catalog.Table) {
+	stored, table := s.server.stored[t.Storage], s.server.Engine.Table(t.Storage)
+	stored.OpenedWith = table.Rows()
+	// A counter that a failed insert has just reached looks to InnoDB like one fresh from disk, and it moves on.
+	if table.AutoIncrement == stored.lastTried {
+		table.AutoIncrement++
+	}
 }
 
 func (s *Session) lockForUse(name ast.Name, write bool) error {

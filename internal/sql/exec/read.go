@@ -25,7 +25,14 @@ func (r *run) read(step *plan.Step, yield func() error) error {
 	if step.Access == plan.EqRef {
 		return r.lookUp(step, search, yield)
 	}
-	search.Where = r.condition(step.Source, step.Filter)
+	if search.Where = r.condition(step.Source, step.Filter); search.SemiConsistent && r.Change.Joined {
+		// The old version is joined, and locks what it joins, before anyone notices that it is old.
+		search.Preview = func(row index.Row) error {
+			r.env.Rows[step.Source.Slot], r.previewing = row, true
+			defer func() { r.previewing = false }()
+			return yield()
+		}
+	}
 	return r.drain(step.Source, r.Txn().Search(search), yield)
 }
 
@@ -62,7 +69,7 @@ func (r *run) search(step *plan.Step, path *plan.Path) (txn.Search, bool) {
 	source := step.Source
 	search := txn.Search{
 		Index: path.Index, Ranges: path.Ranges, Lock: r.lockingOf(source), IfLocked: source.IfLocked,
-		Pushed: r.condition(source, step.Pushed), Covering: step.Covering, SemiConsistent: r.semiConsistent && source.Target,
+		Pushed: r.condition(source, step.Pushed), Covering: step.Covering, SemiConsistent: r.semiConsistent == step,
 	}
 	if path.Ref == nil {
 		return search, true

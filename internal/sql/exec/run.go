@@ -12,6 +12,7 @@ import (
 	"github.com/nextkey/nextkey/internal/sql/plan"
 	"github.com/nextkey/nextkey/internal/sql/resolve"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
+	"github.com/nextkey/nextkey/internal/version"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -22,8 +23,11 @@ type run struct {
 	env  expr.Env
 	into []string
 	// unmarked is how the tables without a locking clause are read.
-	unmarked                   txn.Locking
-	explaining, semiConsistent bool
+	unmarked   txn.Locking
+	explaining bool
+	// semiConsistent is the step that UPDATE reads that way, and previewing tells that it is on an old version.
+	semiConsistent *plan.Step
+	previewing     bool
 
 	plans   map[*resolve.Block]*plan.Plan
 	results map[*resolve.Query][]index.Row // of the queries that do not depend on outer rows
@@ -164,6 +168,9 @@ func (r *run) ReadFirst(step *plan.Step) (bool, error) {
 	}
 	return found, err
 }
+
+// Version is part of plan.Host.
+func (r *run) Version() *version.Version { return &r.server.Version }
 
 // Explaining is part of plan.Host.
 func (r *run) Explaining() bool { return r.explaining }

@@ -13,6 +13,7 @@ import (
 	"github.com/nextkey/nextkey/internal/sql/resolve"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 	"github.com/nextkey/nextkey/internal/version"
+	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -46,19 +47,23 @@ type Server struct {
 type stored struct {
 	*catalog.Table
 	plan.Statistics
+	lastTried uint64 // the highest AUTO_INCREMENT id that an insert has got as far as the index with
 }
 
 // NewServer returns a server with an empty database "test".
 func NewServer(v version.Version, epoch time.Time) *Server {
 	s := &Server{
-		Version: v, Epoch: epoch, Database: defaultDatabase, databases: map[string]ast.Text{defaultDatabase: defaultText},
+		Version: v, Epoch: epoch, Database: defaultDatabase,
 		tables: map[ast.Name]*catalog.Table{}, stored: map[string]*stored{}, statements: &statementCache{},
 	}
+	s.databases = map[string]ast.Text{defaultDatabase: s.defaultText()}
 	s.use(txn.New(txn.Options{}))
 	return s
 }
 
-var defaultText = ast.Text{Charset: "utf8mb4", Collation: "utf8mb4_0900_ai_ci"}
+func (s *Server) defaultText() ast.Text {
+	return catalog.Complete(ast.Text{Collation: s.Version.Collation}, ast.Text{})
+}
 
 func (s *Server) use(engine *txn.Engine) {
 	s.Engine, s.sessions = engine, map[*txn.Session]*Session{}
@@ -94,6 +99,14 @@ func (s *Server) Session(session *txn.Session) *Session { return s.sessions[sess
 
 // Definition returns the definition of one of the engine's tables.
 func (s *Server) Definition(t *txn.Table) *catalog.Table { return s.stored[t.Name()].Table }
+
+// ShownMode returns the mode that performance_schema gives for a metadata lock.
+func (s *Server) ShownMode(t *lockmgr.Ticket) lockmgr.MetadataMode {
+	if s.Version.ShowsUpgradedMetadataLocks {
+		return t.Mode
+	}
+	return t.First
+}
 
 // Analyze takes the statistics of all tables.
 func (s *Server) Analyze() {

@@ -130,7 +130,7 @@ func (s *Session) metadataLocks() (records []record) {
 		for i, t := range session.Tickets() {
 			records = append(records, record{
 				"OBJECT_TYPE": text(t.Object.Namespace.String()), "OBJECT_SCHEMA": textOrNull(t.Object.Schema), "OBJECT_NAME": textOrNull(t.Object.Name),
-				"OBJECT_INSTANCE_BEGIN": integer(session.ID()<<20 + i), "LOCK_TYPE": text(t.Mode.String()), "LOCK_DURATION": text(t.Duration.String()),
+				"OBJECT_INSTANCE_BEGIN": integer(session.ID()<<20 + i), "LOCK_TYPE": text(s.server.ShownMode(t).String()), "LOCK_DURATION": text(t.Duration.String()),
 				"LOCK_STATUS": status(t.Pending, "PENDING"), "OWNER_THREAD_ID": threadID(session),
 			})
 		}

@@ -29,7 +29,7 @@ func schemaViews() map[string]view {
 func (s *Session) databaseRecords() (records []record) {
 	databases := maps.Clone(s.server.databases)
 	for _, name := range []string{"information_schema", "mysql", "performance_schema", "sys"} {
-		databases[name] = defaultText
+		databases[name] = s.server.defaultText()
 	}
 	for _, name := range slices.Sorted(maps.Keys(databases)) {
 		records = append(records, record{"CATALOG_NAME": text("def"), "SCHEMA_NAME": text(name),

@@ -72,8 +72,8 @@ var systemVariables = map[string]variable{
 
 	// These cannot affect locks.
 	"character_set_client": word("utf8mb4"), "character_set_connection": word("utf8mb4"), "character_set_results": word("utf8mb4"),
-	"character_set_server": word("utf8mb4"), "character_set_database": word("utf8mb4"),
-	"collation_connection": word("utf8mb4_0900_ai_ci"), "collation_server": word("utf8mb4_0900_ai_ci"), "collation_database": word("utf8mb4_0900_ai_ci"),
+	"character_set_server": word("").pin(), "character_set_database": word(""),
+	"collation_connection": word("utf8mb4_0900_ai_ci"), "collation_server": word("").pin(), "collation_database": word(""),
 	"unique_checks": flag(1), "sql_notes": flag(1), "sql_warnings": flag(0), "sql_log_bin": flag(1), "sql_quote_show_create": flag(1),
 	"innodb_strict_mode": flag(1), "sql_require_primary_key": flag(0), "profiling": flag(0), "lc_time_names": word("en_US"), "lc_messages": word("en_US"),
 	"wait_timeout": number(28800, 1, year), "interactive_timeout": number(28800, 1, year), "long_query_time": number(10, 0, year),
@@ -141,10 +141,21 @@ func (s *Session) Variable(v ast.Variable) (index.Value, error) {
 		return index.Value{}, sqlerr.Refuse("the variable %s", v.Name)
 	case v.Name == "version":
 		return index.Text(s.server.Version.Release), nil
+	case v.Name == "collation_server", v.Name == "character_set_server":
+		return textSetting(v.Name, s.server.defaultText()), nil
+	case v.Name == "collation_database", v.Name == "character_set_database":
+		return textSetting(v.Name, s.server.databases[s.database]), nil
 	case v.Scope == ast.Global || d.global:
 		return s.server.globals.get(v.Name), nil
 	}
 	return s.variables.get(v.Name), nil
+}
+
+func textSetting(name string, t ast.Text) index.Value {
+	if strings.HasPrefix(name, "collation") {
+		return text(t.Collation)
+	}
+	return text(t.Charset)
 }
 
 func (s *Session) set(n *ast.Set, params []index.Value) error {

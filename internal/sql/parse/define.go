@@ -52,20 +52,26 @@ func (c *converter) definition(node tidb.StmtNode) ast.Statement {
 		}
 		return &ast.Analyze{Names: tableNames(n.TableNames)}
 	case *tidb.CreateDatabaseStmt:
-		s := &ast.CreateDatabase{Name: n.Name.O, IfNotExists: n.IfNotExists}
-		for _, option := range n.Options {
-			if option.Tp == tidb.DatabaseOptionCharset {
-				s.Charset = option.Value
-			} else if option.Tp == tidb.DatabaseOptionCollate {
-				s.Collation = option.Value
-			}
-		}
-		return s
+		return &ast.CreateDatabase{Name: n.Name.O, Text: databaseText(n.Options), IfNotExists: n.IfNotExists}
+	case *tidb.AlterDatabaseStmt:
+		return &ast.CreateDatabase{Name: n.Name.O, Text: databaseText(n.Options), Alter: true}
 	case *tidb.DropDatabaseStmt:
 		return &ast.DropDatabase{Name: n.Name.O, IfExists: n.IfExists}
 	}
 	words := strings.Fields(c.text)
 	panic(refuse("%s", strings.ToUpper(strings.Join(words[:min(2, len(words))], " "))))
+}
+
+func databaseText(options []*tidb.DatabaseOption) (text ast.Text) {
+	for _, option := range options {
+		switch option.Tp {
+		case tidb.DatabaseOptionCharset:
+			text.Charset = option.Value
+		case tidb.DatabaseOptionCollate:
+			text.Collation = option.Value
+		}
+	}
+	return text
 }
 
 func (c *converter) createTable(n *tidb.CreateTableStmt) ast.Statement {

@@ -57,6 +57,7 @@ func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
 var (
 	always = expr.NewConst(index.Int(1))
 	never  = expr.NewConst(index.Int(0))
+	null   = expr.NewConst(index.Value{})
 )
 
 func (p *planner) isConstant(e *expr.Expr) bool { return e.Known(p.known) }
@@ -180,6 +181,8 @@ func (p *planner) fold(e *expr.Expr) *expr.Expr {
 			return always
 		}
 		return never
+	case e.Is("between") && e.Args[1].Op == expr.Const && e.Args[1].Same(e.Args[2]):
+		return p.fold(expr.MustCall("=", e.Args[:2]...))
 	case e.Is("isnull") && p.isColumn(e.Args[0]) && !e.Args[0].Nullable:
 		return never
 	case e.Is("not") && e.Args[0].Is("isnull") && p.fold(e.Args[0]) == never:

@@ -104,7 +104,7 @@ func (p *planner) extremeRange(t *table, k *key, part int, greatest bool) (txn.R
 func (p *planner) simpleComparison(term *expr.Expr, upper bool) (column *expr.Expr, operator string, operand *expr.Expr) {
 	switch {
 	case term.Is("isnull"):
-		column, operator, operand = term.Args[0], "=", expr.NewConst(index.Value{})
+		column, operator, operand = term.Args[0], "=", null
 	case term.Is("between") && upper:
 		column, operator, operand = term.Args[0], "<=", term.Args[2]
 	case term.Is("between"):

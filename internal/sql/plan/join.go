@@ -39,7 +39,7 @@ func (x *prefix) distinctRows(slots expr.Set) float64 {
 	rows := 1.0
 	for ; x.choice != nil; x = x.before {
 		if slots&x.tables&^x.before.tables != 0 && x.rows > 0 {
-			rows *= max(1, x.rows/x.before.rows/x.filtered)
+			rows *= max(1, x.rows/x.before.rows)
 			for _, value := range x.path.Ref {
 				slots |= value.Tables
 			}

@@ -33,14 +33,14 @@ func (t *table) intersection(paths []*Path, toBeat float64) *Path {
 			best, entries = new(current), sumRows(current.Parts)
 		}
 	}
-	if best == nil {
+	if best == nil || best.cost >= toBeat {
 		return nil
 	}
 	// Ranges of the clustered key are not read, but only tested against.
 	if filtered := *best; clustered != nil && t.uncovered(best.Parts) > 0 && t.narrow(&filtered, clustered, entries*compareCost) && filtered.cost < best.cost {
 		best = &filtered
 	}
-	if len(best.Parts) < 2 || best.cost >= toBeat {
+	if len(best.Parts) < 2 {
 		return nil
 	}
 	best.Rows = max(1, math.Floor(best.Rows))

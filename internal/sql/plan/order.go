@@ -11,7 +11,8 @@ import (
 // isFixed reports whether an expression has one value in all the rows that match.
 func (p *planner) isFixed(e *expr.Expr) bool {
 	if t := p.table(e.Slot); e.Op == expr.Column && t != nil && !t.Outer && !p.known.Has(t.Slot) {
-		return p.valueFor(t, e.Position, p.known|p.outer).Expr != nil
+		value := p.valueFor(t, e.Position, p.known|p.outer)
+		return value.Expr != nil && value.Expr != null // MySQL overlooks IS NULL here
 	}
 	return e.Known(p.known | p.outer)
 }
@@ -81,10 +82,11 @@ func (p *planner) arrange(chosen []*choice) {
 
 // refine scans a covering index in place of the table.
 func (p *planner) refine(c *choice) {
+	c.buffered = c.buffered && p.change == nil // planned for, but UPDATE and DELETE never use one
 	for _, inner := range c.inner {
 		p.refine(inner)
 	}
-	if k := c.table.shortestCovering(); c.inner == nil && c.path.Access == Scan && k != nil && !p.countsAllRows() {
+	if k := c.table.shortestCovering(); c.inner == nil && c.path.Access == Scan && k != nil && !c.table.Target && !p.countsAllRows() {
 		c.path = c.table.indexScan(k)
 	}
 }
@@ -121,8 +123,10 @@ func (p *planner) direction(t *table, k *key, orders []expr.Order) (direction, p
 	}
 	fields := k.Fields()
 	for _, order := range orders {
-		for parts < len(fields) && fields[parts].Column < len(t.Read) && p.valueFor(t, fields[parts].Column, p.known|p.outer).Expr != nil {
-			parts++
+		for ; parts < len(fields); parts++ {
+			if value := p.valueFor(t, fields[parts].Column, p.known|p.outer); value.Expr == nil || value.Expr == null && p.change != nil {
+				break
+			}
 		}
 		if parts == len(fields) && direction == 0 {
 			return 1, parts // there is one row
@@ -198,7 +202,7 @@ func (p *planner) reconsiderForLimit(c *choice, orders []expr.Order, readCost, f
 			return
 		}
 	}
-	keys := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return k.quick == nil })
+	keys := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return !k.constrained })
 	if p.block.GroupBy != nil || len(keys) == 0 || p.limit >= t.found*c.filtered {
 		return
 	}
@@ -316,7 +320,7 @@ func (p *Path) reversed(parts int) *Path {
 	slices.Reverse(back.Ranges)
 	for i := range back.Ranges {
 		// Where all of a range is equal in what is sorted by, it can as well be read upward.
-		if r := &back.Ranges[i]; !r.IsEqual() || parts > p.key.Declared() {
+		if r := &back.Ranges[i]; !r.IsEqual() || len(r.From) != p.key.Declared() || parts > p.key.Declared() {
 			r.Walk = txn.Down
 		}
 	}

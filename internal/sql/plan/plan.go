@@ -10,6 +10,7 @@ import (
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/expr"
 	"github.com/nextkey/nextkey/internal/sql/resolve"
+	"github.com/nextkey/nextkey/internal/version"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -23,6 +24,7 @@ type Host interface {
 	ReadFirst(*Step) (found bool, _ error)
 	// Explaining reports whether the plan is to be shown, and so needs its Keys.
 	Explaining() bool
+	Version() *version.Version
 }
 
 // Plan is how one query block is run.

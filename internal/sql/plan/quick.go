@@ -73,13 +73,22 @@ func (p *planner) rangePaths(t *table, tr *tree, keysOnly bool) (paths []*Path) 
 			p.env.Err = sqlerr.Refuse("a condition of more than %d ranges", maxRanges)
 			return nil
 		}
-		t.estimate(path, keysOnly || k.covering)
+		t.estimate(path, keysOnly || k.covering, p.skipsCounting(t))
 		paths = append(paths, path)
 	}
 	return paths
 }
 
-func (t *table) estimate(path *Path, keysOnly bool) {
+// skipsCounting reports whether FORCE INDEX leaves so little to decide that MySQL does not look into the index.
+// It can still prefer scanning all of a covering index, and then decides that on a guess.
+func (p *planner) skipsCounting(t *table) bool {
+	b := p.block
+	usable := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return !k.usable })
+	return t.forced && len(usable) == 1 && len(p.tables) == 1 && (p.change == nil || p.change.Joined) &&
+		b.OrderBy == nil && b.GroupBy == nil && !b.Distinct && !slices.ContainsFunc(b.Where, hasSubquery)
+}
+
+func (t *table) estimate(path *Path, keysOnly, guess bool) {
 	k, equalities := path.key, 0
 	for i := range path.Ranges {
 		if path.Ranges[i].IsEqual() {
@@ -91,10 +100,12 @@ func (t *table) estimate(path *Path, keysOnly bool) {
 		switch path.keyParts = max(path.keyParts, len(r.From), len(r.To)); {
 		case r.IsUnique(k.Index):
 			path.Rows++
-		case equalities >= diveLimit && r.IsEqual() && !slices.ContainsFunc(r.From, index.Value.IsNull):
+		case r.IsEqual() && slices.ContainsFunc(r.From, index.Value.IsNull), !guess && (equalities < diveLimit || !r.IsEqual()):
+			path.Rows += t.rowsIn(k, r)
+		case r.IsEqual():
 			path.Rows += math.Floor(t.stats.perKey(k.Index, len(r.From)))
 		default:
-			path.Rows += t.rowsIn(k, r)
+			path.Rows++
 		}
 	}
 	if path.cost = t.fetchCost(k, float64(len(path.Ranges)), path.Rows); keysOnly && !k.Clustered() {
@@ -106,9 +117,11 @@ func (t *table) estimate(path *Path, keysOnly bool) {
 
 // inRowOrder reports whether a range of a secondary index is sorted by the clustered key.
 func inRowOrder(k *key, r *txn.Range) bool {
-	if !r.IsEqual() || slices.ContainsFunc(k.parts, func(f index.Field) bool { return f.Prefix > 0 || f.Descending }) {
+	fixed := min(len(r.From), len(r.To), k.Declared())
+	if fixed == 0 || !slices.Equal(r.From[:fixed], r.To[:fixed]) || fixed < k.Declared() && !r.IsEqual() ||
+		slices.ContainsFunc(k.parts, func(f index.Field) bool { return f.Prefix > 0 || f.Descending }) {
 		return false
 	}
-	rest, rowKey := k.Fields()[len(r.From):max(len(r.From), k.Declared())], k.Table().Clustered().Fields()
+	rest, rowKey := k.Fields()[fixed:k.Declared()], k.Table().Clustered().Fields()
 	return len(rest) <= len(rowKey) && slices.EqualFunc(rest, rowKey[:len(rest)], func(a, b index.Field) bool { return a.Part == b.Part })
 }

@@ -38,19 +38,38 @@ func (p *planner) valueFor(t *table, column int, available expr.Set) (best KeyVa
 		}
 	}
 	for _, term := range where.plain {
-		if term.Is("isnull") && isSought(term.Args[0]) {
-			consider(KeyValue{expr.NewConst(index.Value{}), true})
-		}
-		if term.Is("between") && equals(term.Args[0]) && term.Args[1].Same(term.Args[2]) && p.canSeek(term.Args[0], term.Args[1], term) {
-			consider(KeyValue{Expr: term.Args[1]})
-		}
-		for side := 0; side < 2 && (term.Is("=") || term.Is("<=>")); side++ {
-			if value := term.Args[1-side]; equals(term.Args[side]) && p.canSeek(term.Args[side], value, term) {
-				consider(KeyValue{value, term.Is("<=>")})
-			}
+		for _, value := range p.impliedValues(term, equals) {
+			consider(value)
 		}
 	}
 	return best
+}
+
+// impliedValues returns what a column must equal for a condition to hold.
+func (p *planner) impliedValues(term *expr.Expr, isColumn func(*expr.Expr) bool) (values []KeyValue) {
+	switch {
+	case term.Is("isnull") && isColumn(term.Args[0]):
+		return []KeyValue{{null, true}}
+	case term.Is("and"):
+		for _, arg := range term.Args {
+			values = append(values, p.impliedValues(arg, isColumn)...)
+		}
+	case term.Is("or"):
+		values = p.impliedValues(term.Args[0], isColumn)
+		for i := 1; i < len(term.Args) && len(values) > 0; i++ {
+			others := p.impliedValues(term.Args[i], isColumn)
+			values = slices.DeleteFunc(values, func(v KeyValue) bool {
+				return !slices.ContainsFunc(others, func(other KeyValue) bool { return v.Same(other.Expr) && v.NullSafe == other.NullSafe })
+			})
+		}
+	case term.Is("=") || term.Is("<=>"):
+		for side, column := range term.Args {
+			if value := term.Args[1-side]; isColumn(column) && p.canSeek(column, value, term) {
+				values = append(values, KeyValue{value, term.Is("<=>")})
+			}
+		}
+	}
+	return values
 }
 
 func (p *planner) canSeek(column, value, comparison *expr.Expr) bool {

@@ -38,6 +38,7 @@ type key struct {
 	parts                      []index.Field
 	usable, ordering, grouping bool
 	holdsAll, covering         bool // covering is holdsAll where the optimizer may go by it
+	constrained                bool // some condition compares its first part with a constant
 	// quick is the index's range path, if the conditions give it one.
 	quick *Path
 }
@@ -63,7 +64,7 @@ func (p *planner) newTable(source *resolve.Source) (t *table, err error) {
 		for column, read := range source.Read {
 			k.holdsAll = k.holdsAll && (!read || k.holds(column))
 		}
-		k.covering = k.holdsAll && k.usable && !source.Target
+		k.covering = k.holdsAll && k.usable && (!source.Target || p.change.Delete && p.change.Joined)
 		t.keys = append(t.keys, k)
 	}
 	for _, hint := range source.Hints {

@@ -64,12 +64,15 @@ func (a analysis) tree(e *expr.Expr) *tree {
 	case e.Name == "between" && negated:
 		return either(a.compare(e.Args[0], e, "<", e.Args[1]), a.compare(e.Args[0], e, ">", e.Args[2]))
 	case e.Name == "between":
-		within := both(a.compare(e.Args[0], e, ">=", e.Args[1]), a.compare(e.Args[0], e, "<=", e.Args[2]))
+		within := a.compare(e.Args[0], e, ">=", e.Args[1])
+		if within != nil { // without the lower bound, MySQL does not look at the upper
+			within = both(within, a.compare(e.Args[0], e, "<=", e.Args[2]))
+		}
 		return both(within, both(a.compare(e.Args[1], e, "<=", e.Args[0]), a.compare(e.Args[2], e, ">=", e.Args[0])))
 	case e.Name == "isnull" && negated:
 		return a.compare(e.Args[0], nil, "not null")
 	case e.Name == "isnull":
-		return a.compare(e.Args[0], nil, "<=>", expr.NewConst(index.Value{}))
+		return a.compare(e.Args[0], nil, "<=>", null)
 	case e.Name == "in" && negated:
 		return a.compare(e.Args[0], e, "<>", e.Args[1:]...)
 	case e.Name == "in":
@@ -115,7 +118,7 @@ func (a analysis) compare(column, comparison *expr.Expr, operator string, operan
 			if result == nil {
 				result = &tree{spans: make([]*span, len(a.t.keys))}
 			}
-			s.part = part
+			s.part, k.constrained = part, k.constrained || part == 0
 			result.spans[i], result.impossible = intersect(result.spans[i], s), s.isEmpty()
 		}
 	}
@@ -131,6 +134,14 @@ func (a analysis) span(f *index.Field, comparison *expr.Expr, operator string, v
 	}
 	if slices.ContainsFunc(values, func(v index.Value) bool {
 		return !v.IsNull() && comparison != nil && !indexable(t, v.Kind(), comparison)
+	}) {
+		return nil
+	}
+	// Cutting a Unicode string can change where it sorts, so one longer than the field may give no range.
+	name := t.Collation.String()
+	if a.Version().DistrustsCutStrings && t.Kind == index.KindText && strings.HasPrefix(name, "utf8") && !strings.HasSuffix(name, "_bin") && operator != "like" && slices.ContainsFunc(values, func(v index.Value) bool {
+		_, fit := f.Type.Convert(v)
+		return fit == index.TooLong
 	}) {
 		return nil
 	}
