@@ -12,6 +12,7 @@ type Cursor struct {
 	tx      *Txn
 	row     index.Row
 	started bool
+	reason  lockmgr.Reason // of all its locks, unless it is Scanned
 	walk    walk
 	// The locks that the present row has cost, to give back if it is not wanted.
 	fresh [2]lockmgr.Record

@@ -16,6 +16,9 @@ type Options struct {
 	NoDeadlockDetection bool
 	// RollbackOnTimeout has a timeout roll back the transaction, not just the statement.
 	RollbackOnTimeout bool
+	// ForeignKeysFirst checks and cascades foreign keys before a row is written,
+	// as MySQL 9.6 does above InnoDB, and not index by index while it is.
+	ForeignKeysFirst bool
 	// HoldPurge keeps deleted records until [Engine.Purge] is called.
 	HoldPurge bool
 }

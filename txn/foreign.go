@@ -63,9 +63,7 @@ func (e *Engine) linkForeignKeys() {
 	e.linked = true
 	var all []*constraint
 	for _, t := range e.byName {
-		for _, x := range t.indexes {
-			x.references, x.referencedBy = nil, nil
-		}
+		t.constraints = nil
 		for _, key := range t.foreignKeys {
 			all = append(all, &constraint{ForeignKey: key, child: t.indexOn(key.Columns)})
 		}
@@ -74,11 +72,12 @@ func (e *Engine) linkForeignKeys() {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.child.id, b.child.id))
 	})
 	for _, c := range all {
-		c.child.references = append(c.child.references, c)
-		if parent := e.byName[c.Parent]; parent != nil {
-			if c.parent = parent.indexOn(c.ParentColumns); c.parent != nil {
-				c.parent.referencedBy = append(c.parent.referencedBy, c)
-			}
+		child, parent := c.child.table, e.byName[c.Parent]
+		if child.constraints = append(child.constraints, c); parent != nil {
+			c.parent = parent.indexOn(c.ParentColumns)
+		}
+		if c.parent != nil && parent != child {
+			parent.constraints = append(parent.constraints, c)
 		}
 	}
 }
@@ -98,11 +97,39 @@ func (c *constraint) values(x *Index, row index.Row) []index.Value {
 	return values
 }
 
+// leaving returns the parent's side of the foreign key, if a change of old into row takes it away.
+func (c *constraint) leaving(old, row index.Row) []index.Value {
+	values := c.values(c.parent, old)
+	if row != nil && slices.Equal(values, c.values(c.parent, row)) {
+		return nil
+	}
+	return values
+}
+
+// action returns what becomes of the children of a parent that turns into row, or is deleted if that is nil.
+func (c *constraint) action(row index.Row) Action {
+	if row == nil {
+		return c.OnDelete
+	}
+	return c.OnUpdate
+}
+
+// constraintsByIndex returns the foreign keys to check as the write passes through each index.
+func (w write) constraintsByIndex() []*constraint {
+	if w.engine.ForeignKeysFirst || w.session.SkipForeignKeys {
+		return nil
+	}
+	return w.table.constraints
+}
+
 // checkParents makes sure that a record about to enter x has its parents, and locks them in S.
 func (w write) checkParents(x *Index, row index.Row) error {
-	for _, c := range x.references {
+	for _, c := range w.constraintsByIndex() {
+		if c.child != x {
+			continue
+		}
 		values := c.values(x, row)
-		if values == nil || w.session.SkipForeignKeys || w.cause != nil && w.cause.constraint == c {
+		if values == nil || w.cause != nil && w.cause.constraint == c {
 			continue
 		}
 		if c.parent == nil {
@@ -125,9 +152,12 @@ func (w write) checkParents(x *Index, row index.Row) error {
 
 // checkChildren deals with the rows that refer to a record of x that has just been marked.
 func (w write) checkChildren(x *Index, old, row index.Row) error {
-	for _, c := range x.referencedBy {
-		values := c.values(x, old)
-		if values == nil || w.session.SkipForeignKeys || row != nil && slices.Equal(values, c.values(x, row)) {
+	for _, c := range w.constraintsByIndex() {
+		if c.parent != x {
+			continue
+		}
+		values := c.leaving(old, row)
+		if values == nil {
 			continue
 		}
 		err := untilSure(func() error {
@@ -170,34 +200,45 @@ func (w write) lockMatches(x *Index, values []index.Value, visit func(index.Reco
 	}
 }
 
-// follow does to one child what the foreign key asks for, as its parent becomes parentRow or, if that is nil, is deleted.
+// follow goes from a child's entry to its row, and changes that as the foreign key asks.
 func (w write) follow(c *constraint, entry index.Record, parentRow index.Row) error {
-	t, action := c.child.table, c.OnUpdate
-	if parentRow == nil {
-		action = c.OnDelete
+	cause, err := w.cascade(c, parentRow)
+	if err != nil {
+		return err
 	}
-	deletes := parentRow == nil && action == Cascade
-	cause, depth := &cascade{c, parentRow != nil, w.cause}, 0
-	for above := cause; above != nil; above = above.cause {
-		// Updates could go round for ever, so none may return to a table that is being updated.
-		if depth++; action == Restrict || !deletes && above.updatesParent && above.parent.table == t {
-			return c.violated(true)
-		}
-	}
-	if depth >= maxCascadeDepth {
-		return ErrCascadeTooDeep
-	}
+	t := c.child.table
 	if err := w.LockTable(t, lockmgr.IX); err != nil {
 		return err
 	}
 	record, _ := c.child.rowOf(entry)
-	_, err := w.lock(t.Clustered(), record, lockmgr.Request{Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey})
+	_, err = w.lock(t.Clustered(), record, lockmgr.Request{Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey})
 	if err != nil || record.Deleted() {
 		return err
 	}
-	old := t.Clustered().Row(record)
-	child := write{Txn: w.Txn, table: t, checkMode: w.checkMode, cause: cause}
-	if t.changed++; deletes {
+	return w.changeChild(cause, t.Clustered().Row(record), parentRow)
+}
+
+// cascade returns the cause for changing a child, or why it may not be changed.
+func (w write) cascade(c *constraint, parentRow index.Row) (*cascade, error) {
+	action := c.action(parentRow)
+	deletes := parentRow == nil && action == Cascade
+	cause, depth := &cascade{c, parentRow != nil, w.cause}, 0
+	for above := cause; above != nil; above = above.cause {
+		// Updates could go round for ever, so none may return to a table that is being updated.
+		if depth++; action == Restrict || !deletes && above.updatesParent && above.parent.table == c.child.table {
+			return nil, c.violated(true)
+		}
+	}
+	if depth >= maxCascadeDepth {
+		return nil, ErrCascadeTooDeep
+	}
+	return cause, nil
+}
+
+func (w write) changeChild(c *cascade, old, parentRow index.Row) error {
+	t, action := c.child.table, c.action(parentRow)
+	child := write{Txn: w.Txn, table: t, checkMode: w.checkMode, cause: c}
+	if t.changed++; parentRow == nil && action == Cascade {
 		return child.replace(old, nil)
 	}
 	row := slices.Clone(old)
@@ -208,7 +249,8 @@ func (w write) follow(c *constraint, entry index.Record, parentRow index.Row) er
 		}
 		row[c.child.Fields()[i].Column] = value
 	}
-	if row, err = t.fit(row); err != nil {
+	row, err := t.fit(row)
+	if err != nil {
 		return c.violated(true)
 	}
 	return child.replace(old, row)

@@ -38,6 +38,12 @@ func (w Writer) Insert(t *Table, row index.Row) error {
 		return err
 	}
 	return w.change(t, func(w write) error {
+		if err := w.checkFirst(nil, row); err != nil {
+			return err
+		}
+		if err := w.LockTable(t, lockmgr.IX); err != nil {
+			return err
+		}
 		if t.hasRowID() {
 			row = append(row, w.engine.nextRowID())
 		}
@@ -53,8 +59,8 @@ func (w Writer) Insert(t *Table, row index.Row) error {
 
 // change runs the change of one row, and undoes it if it fails.
 func (w Writer) change(t *Table, apply func(write) error) error {
-	if err := w.tx.LockTable(t, lockmgr.IX); err != nil {
-		return err
+	if !w.tx.open() {
+		return ErrEnded
 	}
 	w.tx.engine.linkForeignKeys()
 	start := w.tx.Savepoint()

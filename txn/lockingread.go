@@ -114,7 +114,7 @@ func (c *Cursor) mode() lockmgr.Mode {
 }
 
 func (c *Cursor) lock(x *Index, r index.Record, kind lockmgr.Kind, reason lockmgr.Reason) error {
-	fresh, err := c.tx.lock(x, r, lockmgr.Request{Mode: c.mode(), Kind: kind, Reason: reason, NoWait: c.IfLocked != Wait})
+	fresh, err := c.tx.lock(x, r, lockmgr.Request{Mode: c.mode(), Kind: kind, Reason: cmp.Or(c.reason, reason), NoWait: c.IfLocked != Wait})
 	// A lock that was waited for is held by the time it is asked for again, so it is never given back.
 	if fresh && !c.tx.isolation.LocksGaps() && c.count < len(c.fresh) {
 		c.fresh[c.count] = x.place(r)

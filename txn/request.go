@@ -50,7 +50,7 @@ func (tx *Txn) lock(x *Index, r index.Record, request lockmgr.Request) (bool, er
 			return false, errLookAgain
 		}
 	}
-	if request.Reason == lockmgr.DuplicateCheck || request.Reason == lockmgr.ForeignKey {
+	if request.Reason == lockmgr.DuplicateCheck || request.Reason == lockmgr.ForeignKey && !tx.engine.ForeignKeysFirst {
 		s.owner.SkipsGaps = false // a constraint must stay checked to the end of the statement
 	}
 	// An insert cares only for the gap, and who changes a secondary entry has its row already.

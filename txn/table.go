@@ -20,6 +20,7 @@ type Table struct {
 	schema      index.Schema
 	indexes     []*Index
 	foreignKeys []ForeignKey
+	constraints []*constraint        // that it is the child or the parent in
 	undo        map[index.ID]*change // each row's newest change that is not purged
 	rows        int
 	changed     int
@@ -29,12 +30,10 @@ type Table struct {
 type Index struct {
 	*index.Index
 
-	table        *Table
-	id           uint32
-	perPage      uint32 // how many record ids share a lock object
-	builtAt      uint64 // snapshots from before this commit cannot use the index
-	references   []*constraint
-	referencedBy []*constraint
+	table   *Table
+	id      uint32
+	perPage uint32 // how many record ids share a lock object
+	builtAt uint64 // snapshots from before this commit cannot use the index
 }
 
 // CreateTable adds an empty table.

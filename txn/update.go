@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/lockmgr"
 )
 
 // Update replaces a row that a ForUpdate search has returned.
@@ -34,6 +35,11 @@ func (w Writer) Delete(t *Table, row index.Row) error {
 func (w write) replace(old, row index.Row) error {
 	t, clustered := w.table, w.table.Clustered()
 	record, err := w.claimRow(old)
+	if err == nil && w.engine.ForeignKeysFirst && len(t.constraints) > 0 {
+		if err = w.checkFirst(clustered.Row(record), row); err == nil {
+			record, err = w.claimRow(old) // a cascade can have come round to it
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -77,6 +83,9 @@ func (w write) claimRow(row index.Row) (record index.Record, _ error) {
 		if f.Column >= len(row) {
 			return record, ErrNoRow
 		}
+	}
+	if err := w.LockTable(w.table, lockmgr.IX); err != nil {
+		return record, err
 	}
 	key := clustered.Key(row)
 	err := untilSure(func() error {

@@ -22,6 +22,8 @@ type Version struct {
 	HashJoinsBuildFirst bool
 	// DistrustsCutStrings makes no range of a string that is longer than its column or index prefix, in a Unicode collation.
 	DistrustsCutStrings bool
+	// ForeignKeysFirst is as in txn.Options.
+	ForeignKeysFirst bool
 	// InlineReferences makes REFERENCES in a column's definition a foreign key, where it used to be ignored.
 	InlineReferences bool
 	// ShowsUpgradedMetadataLocks has performance_schema give the present mode of a lock, not its first.
@@ -31,7 +33,7 @@ type Version struct {
 var (
 	v80 = Version{Name: "8.0", Release: "8.0.33", HashJoinsBuildFirst: true, Collation: "utf8mb3_general_ci"}
 	v84 = Version{Name: "8.4", Release: "8.4.2", Collation: "utf8mb3_general_ci", ParentKeysAreUnique: true, DistrustsCutStrings: true}
-	v96 = Version{Name: "9.6", Release: "9.6.0", Collation: "utf8mb4_unicode_ci", ParentKeysAreUnique: true, DistrustsCutStrings: true, InlineReferences: true}
+	v96 = Version{Name: "9.6", Release: "9.6.0", Collation: "utf8mb4_unicode_ci", ParentKeysAreUnique: true, DistrustsCutStrings: true, InlineReferences: true, ForeignKeysFirst: true, ShowsUpgradedMetadataLocks: true}
 )
 
 var numbers = regexp.MustCompile(`^(\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}))?(?:-.*)?$`)

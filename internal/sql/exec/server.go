@@ -57,7 +57,7 @@ func NewServer(v version.Version, epoch time.Time) *Server {
 		tables: map[ast.Name]*catalog.Table{}, stored: map[string]*stored{}, statements: &statementCache{},
 	}
 	s.databases = map[string]ast.Text{defaultDatabase: s.defaultText()}
-	s.use(txn.New(txn.Options{}))
+	s.use(txn.New(txn.Options{ForeignKeysFirst: v.ForeignKeysFirst}))
 	return s
 }
 
