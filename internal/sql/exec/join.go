@@ -127,7 +127,7 @@ func (r *run) step(step *plan.Step, yield func() error) error {
 		return r.when(step.After, yield)
 	case !source.Outer:
 		return r.matches(step, yield)
-	case source.Anti:
+	case step.NotExists:
 		if found, err := first(func(yield func() error) error { return r.matches(step, yield) }); found || err != nil {
 			return err
 		}

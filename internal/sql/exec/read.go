@@ -33,7 +33,18 @@ func (r *run) read(step *plan.Step, yield func() error) error {
 			return yield()
 		}
 	}
-	return r.drain(step.Source, r.Txn().Search(search), yield)
+	cursor := r.Txn().Search(search)
+	if step.Source.Outer && len(step.After) > 0 {
+		// A row that fails after the join is given back like one that fails before.
+		joined := yield
+		yield = func() error {
+			if holds, err := r.env.Holds(step.After); !holds && err == nil && step.Hash == nil && !step.NotExists {
+				cursor.Unlock()
+			}
+			return joined()
+		}
+	}
+	return r.drain(step.Source, cursor, yield)
 }
 
 func (r *run) drain(source *resolve.Source, cursor *txn.Cursor, yield func() error) error {

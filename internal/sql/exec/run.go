@@ -2,6 +2,7 @@ package exec
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +68,7 @@ func (r *run) defaultLocking() txn.Locking {
 	switch {
 	case r.Query != nil && (r.isolation != txn.Serializable || !r.spansStatements()):
 		return txn.Snapshot
-	case !r.isolation.LocksGaps() && (r.Insert != nil && r.Insert.Query != nil || r.Change != nil && !r.Change.Delete && !r.Change.Joined):
+	case !r.isolation.LocksGaps() && (r.Insert != nil && r.Insert.Query != nil || r.Change != nil && !r.Change.Delete && !r.Change.Several):
 		return txn.Snapshot
 	}
 	return txn.ForShare
@@ -152,10 +153,14 @@ func (r *run) Expect(source *resolve.Source) (rows float64, single bool, _ error
 			return 0, false, err
 		}
 		_, limit, _ := r.window(b.Limit)
-		single = len(q.Blocks) == 1 && (limit <= 1 || len(b.Sources) == 0 || b.Grouped() && b.GroupBy == nil || len(p.Steps) == 0)
+		single = len(q.Blocks) == 1 && (limit <= 1 || len(b.Sources) == 0 || p.OneGroup || len(p.Steps) == 0)
 		rows += min(p.Rows, float64(limit))
 	}
-	return rows, single, nil
+	if single && q.Outer == 0 { // it is made at once
+		all, err := r.materialize(q)
+		return float64(len(all)), true, err
+	}
+	return max(2, math.Floor(rows)), false, nil
 }
 
 // ReadFirst is part of plan.Host.
@@ -168,6 +173,14 @@ func (r *run) ReadFirst(step *plan.Step) (bool, error) {
 	}
 	return found, err
 }
+
+// Locks is part of plan.Host.
+func (r *run) Locks(source *resolve.Source) bool {
+	return r.lockingOf(source) != txn.Snapshot && !r.explaining
+}
+
+// PushesConditions is part of plan.Host.
+func (r *run) PushesConditions() bool { return r.Change == nil || !r.Change.Several }
 
 // Version is part of plan.Host.
 func (r *run) Version() *version.Version { return &r.server.Version }

@@ -22,7 +22,7 @@ type class struct {
 
 func (c *conditions) classOf(column *expr.Expr) *class {
 	for _, class := range c.classes {
-		if slices.ContainsFunc(class.members, column.Same) {
+		if column.Op == expr.Column && slices.ContainsFunc(class.members, column.Same) {
 			return class
 		}
 	}
@@ -34,21 +34,16 @@ func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
 	for len(terms) > 0 && !c.impossible {
 		term := terms[0]
 		terms = terms[1:]
-		switch folded := p.fold(term); {
+		switch folded := p.fold(c.substitute(term)); {
 		case folded == always:
 		case folded == never:
 			c.impossible = true
 		case folded.Is("and"):
 			terms = slices.Concat(folded.Args, terms)
-		case !p.gather(&c, folded):
+		case p.gather(&c, folded): // which can settle terms that were kept
+			terms, c.plain = slices.Concat(terms, c.plain), nil
+		default:
 			c.plain = append(c.plain, folded)
-		}
-	}
-	plain := c.plain
-	c.plain = nil
-	for _, term := range plain {
-		if folded := p.fold(c.substitute(term)); folded != always {
-			c.plain, c.impossible = append(c.plain, folded), c.impossible || folded == never
 		}
 	}
 	return c
@@ -130,28 +125,58 @@ func indexable(t *index.Type, kind index.Kind, comparison *expr.Expr) bool {
 	return t.Kind != index.KindJSON && kind != index.KindJSON
 }
 
-// substitute replaces the integer columns whose values are fixed by an equality.
+// substitute replaces the numeric columns whose values are fixed by an equality.
 // Equal strings are not the same, so they are replaced only in plain comparisons.
 func (c *conditions) substitute(term *expr.Expr) *expr.Expr {
 	if !slices.ContainsFunc(c.classes, func(class *class) bool { return class.constant != nil }) {
 		return term
 	}
-	return term.Replace(func(e *expr.Expr) *expr.Expr {
-		if e.Op != expr.Column {
-			return nil
-		}
-		class := c.classOf(e)
-		if class == nil || class.constant == nil {
-			return nil
-		}
-		if v, fit := e.Type.Convert(class.constant.Value); fit == index.Exact && v.Kind().Numeric() {
-			return expr.NewConst(v)
-		}
-		if v := class.constant; e.Type.Kind == index.KindText && mirrored[term.Name] != "" && slices.Contains(term.Args, e) && term.Collation() == e.Type.Collation {
-			return v
+	constant := func(e *expr.Expr) *expr.Expr {
+		if class := c.classOf(e); class != nil {
+			return class.constant
 		}
 		return nil
+	}
+	return term.Replace(func(e *expr.Expr) *expr.Expr {
+		if e.Op == expr.Column && e.Type.Kind.Numeric() && constant(e) != nil {
+			if v, fit := e.Type.Convert(constant(e).Value); fit == index.Exact {
+				return expr.NewConst(v)
+			}
+		}
+		compares := e.Op == expr.Call && (mirrored[e.Name] != "" || e.Name == "in" || e.Name == "between")
+		if !compares || e.Args[0].Type.Kind != index.KindText || constant(e.Args[0]) == nil || e.Collation() != e.Args[0].Type.Collation ||
+			slices.ContainsFunc(e.Args[1:], func(arg *expr.Expr) bool { return arg.Type.Kind != index.KindText }) {
+			return nil
+		}
+		return e.Replace(func(arg *expr.Expr) *expr.Expr {
+			if arg == e.Args[0] {
+				return constant(arg)
+			}
+			return nil
+		})
 	})
+}
+
+// preferEarliest puts in the place of each column the one equal to it that is read first.
+func (c *conditions) preferEarliest(order []*table) {
+	place := func(e *expr.Expr) int {
+		return slices.IndexFunc(order, func(t *table) bool { return t.Slot == e.Slot })
+	}
+	for i, term := range c.plain {
+		c.plain[i] = term.Replace(func(e *expr.Expr) *expr.Expr {
+			class := c.classOf(e)
+			if class == nil || class.constant != nil || !e.Type.Kind.Numeric() || place(e) < 0 {
+				return nil
+			}
+			best := e
+			for _, member := range class.members {
+				if at := place(member); at >= 0 && at < place(best) {
+					best = member
+				}
+			}
+			return best
+		})
+	}
 }
 
 var mirrored = map[string]string{"=": "=", "<=>": "<=>", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}

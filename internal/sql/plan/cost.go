@@ -43,12 +43,13 @@ func (t *table) scanCost() float64 {
 
 // indexOnlyCost is the cost of reading rows from an index alone, whose pages are taken to be half full.
 func (t *table) indexOnlyCost(k *key, rows float64) float64 {
-	perPage := float64(index.PageSize/2/(k.Length(k.Declared())+t.rowKeyLength()) + 1)
+	perPage := t.keysPerPage(k)
 	return (rows + perPage - 1) / perPage * pageCost
 }
 
-func (t *table) rowKeyLength() int {
-	return KeyLength(t.stored.Clustered(), t.stored.Clustered().Declared())
+func (t *table) keysPerPage(k *key) float64 {
+	rowKey := KeyLength(t.stored.Clustered(), t.stored.Clustered().Declared())
+	return float64(index.PageSize/2/(k.Length(k.Declared())+rowKey) + 1)
 }
 
 // fetchCost is the cost of reading whole rows through an index.

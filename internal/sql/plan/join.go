@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nextkey/nextkey/internal/sql/expr"
+	"github.com/nextkey/nextkey/internal/sql/resolve"
 )
 
 // choice is one place in a join order: a table and its path, or a semi-join.
@@ -39,7 +40,7 @@ func (x *prefix) distinctRows(slots expr.Set) float64 {
 	rows := 1.0
 	for ; x.choice != nil; x = x.before {
 		if slots&x.tables&^x.before.tables != 0 && x.rows > 0 {
-			rows *= max(1, x.rows/x.before.rows)
+			rows *= x.rows / x.before.rows
 			for _, value := range x.path.Ref {
 				slots |= value.Tables
 			}
@@ -106,20 +107,19 @@ func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
 			continue
 		}
 		next := s.extend(before, t)
-		if inSemi {
-			next = s.extendSemi(before, t, remaining)
-		}
-		if next == nil || next.cost >= s.bestCost && s.best != nil {
+		if s.best != nil && (next.cost >= s.bestCost || next.rows >= leastRows && next.cost >= leastCost && (before.choice != nil || t != s.sortTable())) {
 			continue
 		}
-		if s.best != nil && next.rows >= leastRows && next.cost >= leastCost && (before.choice != nil || t != s.sortTable()) && s.block.SemiJoins == nil {
-			continue
-		}
-		rest := slices.DeleteFunc(slices.Clone(remaining), func(o *table) bool { return next.tables.Has(o.Slot) })
 		if next.rows <= leastRows && next.cost <= leastCost &&
-			(next.path.Rows < 2 || !slices.ContainsFunc(rest, func(o *table) bool { return s.looksUpBy(t, o) })) {
+			(next.path.Rows < 2 || !slices.ContainsFunc(remaining, func(o *table) bool { return o != t && s.looksUpBy(t, o) })) {
 			leastRows, leastCost = next.rows, next.cost
 		}
+		if inSemi {
+			if next = s.extendSemi(before, t, remaining); next == nil {
+				continue
+			}
+		}
+		rest := slices.DeleteFunc(slices.Clone(remaining), func(o *table) bool { return next.tables.Has(o.Slot) })
 		s.try(next, rest, insideSemi)
 	}
 }
@@ -148,6 +148,9 @@ func (p *planner) extend(before *prefix, t *table) *prefix {
 			}
 		}
 	}
+	if t.Anti && before.choice != nil {
+		cost, rows = p.considerMaterializing(c, before, cost, rows)
+	}
 	next := &prefix{choice: c, before: before, tables: before.tables | t.bit(), unbuffered: before.unbuffered}
 	if t.Outer {
 		rows = max(1, rows)
@@ -160,10 +163,25 @@ func (p *planner) extend(before *prefix, t *table) *prefix {
 	return next
 }
 
+// considerMaterializing has the table of an anti-join read once by itself, if that is cheaper than a choice with this cost and rows.
+func (p *planner) considerMaterializing(c *choice, before *prefix, cost, rows float64) (float64, float64) {
+	t := c.table
+	semi := resolve.NewSemiJoin(t.bit(), ^t.bit(), t.On)
+	if semi.Inside == nil || !semi.Correlated.Within(p.known) {
+		return cost, rows
+	}
+	alone := p.extend(&prefix{tables: p.known | p.outer, rows: 1}, t)
+	if once := alone.cost + createCost + alone.rows*rowCost; once+before.rows*rowCost < cost+before.rows*rows*rowCost {
+		c.path, c.buffered, c.strategy = alone.path, true, Materialize
+		return once, 1
+	}
+	return cost, rows
+}
+
 // weighsFilters reports whether anything depends on how many of a table's rows go on.
 func (p *planner) weighsFilters(before *prefix, t *table) bool {
 	b := p.block
-	return !b.Tables().Within(before.tables|t.bit()) || p.outer != 0 || b.SemiJoins != nil || !math.IsInf(p.limit, 1) && len(b.OrderBy)+len(b.GroupBy) > 0
+	return !b.Tables().Within(before.tables|t.bit()) || b.Nested || b.SemiJoins != nil || !math.IsInf(p.limit, 1) && len(b.OrderBy)+len(b.GroupBy) > 0
 }
 
 // prefers reports whether a lookup is taken without being compared to a scan or a range.
@@ -205,54 +223,4 @@ func (p *planner) lookupInDerived(t *table, before *prefix) *Path {
 		}
 	}
 	return nil
-}
-
-// extendSemi adds all the tables of t's semi-join to a prefix, by the cheapest strategy. It returns nil if none can come yet.
-func (p *planner) extendSemi(before *prefix, t *table, remaining []*table) (best *prefix) {
-	semi := t.semi
-	tables := slices.DeleteFunc(slices.Clone(remaining), func(o *table) bool { return o.semi != semi })
-	ties := semi.Correlated
-	for _, e := range semi.Outside {
-		ties |= e.Tables
-	}
-	consider := func(strategy Strategy, inner *prefix, rows, cost float64) {
-		if cost += before.cost; best == nil || cost < best.cost {
-			c := &choice{table: t, path: &Path{Rows: rows / before.rows}, filtered: 1, strategy: strategy, inner: inner.list()}
-			best = &prefix{choice: c, before: before, tables: before.tables | semi.Tables, rows: rows, cost: cost}
-		}
-	}
-	joined := p.joinOrder(tables, &prefix{tables: before.tables, rows: before.rows, unbuffered: true})
-	follows := ties.Within(before.tables)
-	if follows {
-		cost := joined.cost
-		if only := joined.list()[0]; len(tables) == 1 && only.path.Ref == nil && before.choice != nil {
-			only.buffered, cost = true, p.extend(before, t).cost-before.cost
-		}
-		consider(FirstMatch, joined, before.rows, cost)
-	}
-	if !semi.Correlated.Within(p.known) || semi.Inside == nil {
-		return best
-	}
-	alone := p.joinOrder(tables, &prefix{tables: p.known | p.outer, rows: 1, unbuffered: true})
-	filling := alone.cost + createCost + alone.rows*rowCost
-	if follows {
-		consider(Materialize, alone, before.rows, filling+before.rows*rowCost)
-		return best
-	}
-	// Rows in the order of an index on the compared column need no table to weed out repeats.
-	weeding := createCost + 2*joined.rows*rowCost
-	if first := joined.list()[0]; len(tables) == 1 && p.inOrderOf(first, semi.Inside) {
-		weeding = 0
-	}
-	consider(Weedout, joined, joined.rows, joined.cost+weeding)
-	consider(Materialize, alone, before.rows*alone.rows, filling+before.rows*alone.rows*rowCost)
-	return best
-}
-
-func (p *planner) inOrderOf(c *choice, columns []*expr.Expr) bool {
-	k := c.path.key
-	if c.path.Access == Scan {
-		k = c.table.shortestCovering()
-	}
-	return k != nil && len(columns) == 1 && columns[0].Op == expr.Column && k.parts[0].Column == columns[0].Position
 }

@@ -127,6 +127,11 @@ func (p *planner) union(t *table, alternatives []*tree, toBeat float64) *Path {
 func (t *table) orderedUnion(parts []*Path, choices [][]*Path, toBeat float64) *Path {
 	union, shared := &Path{Access: Union}, 1.0
 	for i, part := range parts {
+		for _, path := range choices[i] {
+			if path.rowOrder && (!part.rowOrder || path.cost < part.cost) {
+				part = path
+			}
+		}
 		alone := toBeat
 		if part.rowOrder {
 			alone = t.fetchCost(part.key, 1, part.Rows) + part.Rows*rowCost

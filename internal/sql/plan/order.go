@@ -26,9 +26,21 @@ func (p *planner) withoutConstants(orders []expr.Order) (kept []expr.Order) {
 	return kept
 }
 
+// groups returns what the block's rows are grouped by. DISTINCT on one table is planned as GROUP BY.
+func (p *planner) groups() (groups []expr.Order) {
+	b := p.block
+	if !b.Distinct || b.Grouped() || len(p.tables) > 1 {
+		return b.GroupBy
+	}
+	for _, item := range b.Items {
+		groups = append(groups, expr.Order{Expr: item})
+	}
+	return groups
+}
+
 // wantedOrder returns the order in which rows would best come: that of the groups, or else of the result.
 func (p *planner) wantedOrder() []expr.Order {
-	groups := p.block.GroupBy
+	groups := p.groups()
 	if groups == nil {
 		return p.OrderBy
 	}
@@ -57,9 +69,12 @@ func (p *planner) arrange(chosen []*choice) {
 	for _, c := range chosen {
 		p.refine(c)
 	}
-	order, grouped := p.wantedOrder(), p.block.GroupBy != nil
+	order, grouped := p.wantedOrder(), p.groups() != nil
 	if len(chosen) == 0 || len(order) == 0 {
-		p.GroupsInOrder = true
+		p.OneGroup = p.block.Grouped()
+		if p.GroupsInOrder = true; len(chosen) > 0 && chosen[0].inner == nil && !p.block.Grouped() {
+			p.reconsiderForLimit(chosen, nil)
+		}
 		return
 	}
 	first := chosen[0]
@@ -82,21 +97,13 @@ func (p *planner) arrange(chosen []*choice) {
 
 // refine scans a covering index in place of the table.
 func (p *planner) refine(c *choice) {
-	c.buffered = c.buffered && p.change == nil // planned for, but UPDATE and DELETE never use one
+	c.buffered = c.buffered && (p.change == nil || c.strategy == Materialize) // planned for, but UPDATE and DELETE never use one
 	for _, inner := range c.inner {
 		p.refine(inner)
 	}
-	if k := c.table.shortestCovering(); c.inner == nil && c.path.Access == Scan && k != nil && !c.table.Target && !p.countsAllRows() {
+	if k := c.table.shortestCovering(); c.inner == nil && c.path.Access == Scan && k != nil && !c.table.Target {
 		c.path = c.table.indexScan(k)
 	}
-}
-
-// countsAllRows reports whether the block is a bare COUNT(*), which InnoDB answers from the clustered index.
-func (p *planner) countsAllRows() bool {
-	b := p.block
-	return len(b.Sources) == 1 && b.Where == nil && b.GroupBy == nil && b.Aggregates != nil && !slices.ContainsFunc(b.Aggregates, func(a *expr.Aggregate) bool {
-		return a.Name != "count" || a.Distinct || a.Args[0].Nullable
-	})
 }
 
 // inTermsOf puts a table's own columns in the place of those equal to them, and reports whether no others are left.
@@ -118,8 +125,11 @@ func (p *planner) inTermsOf(t *table, orders []expr.Order) ([]expr.Order, bool) 
 // direction returns 1 or -1 if reading an index up or down gives an order, and else 0;
 // and how many of its fields that takes.
 func (p *planner) direction(t *table, k *key, orders []expr.Order) (direction, parts int) {
-	if grouped := p.block.GroupBy != nil; grouped && !k.grouping || !grouped && !k.ordering {
+	if grouped := p.groups() != nil; grouped && !k.grouping || !grouped && !k.ordering {
 		return 0, 0
+	}
+	if len(orders) == 0 {
+		return 1, 0
 	}
 	fields := k.Fields()
 	for _, order := range orders {
@@ -148,28 +158,22 @@ func (p *planner) direction(t *table, k *key, orders []expr.Order) (direction, p
 
 // orderSelect changes the first table's path to one that gives the order, if MySQL would. It reports whether the path does.
 func (p *planner) orderSelect(chosen []*choice, orders []expr.Order) bool {
-	c, fanout := chosen[0], 1.0
+	c := chosen[0]
 	t, limit := c.table, p.limit
-	for _, later := range chosen[1:] {
-		fanout *= later.path.Rows * later.filtered
-	}
-	if p.block.GroupBy != nil && len(p.OrderBy) > 0 && !slices.Equal(p.OrderBy, orders[:min(len(orders), len(p.OrderBy))]) {
+	if p.groups() != nil && len(p.OrderBy) > 0 && !slices.Equal(p.OrderBy, orders[:min(len(orders), len(p.OrderBy))]) {
 		limit = math.Inf(1)
 	}
 	if c.path.Access == EqRef {
 		return true
 	}
-	readCost := c.path.cost
-	if c.path.Ref == nil {
-		readCost = t.costOfReading(1, t.found*c.filtered, false, true)
-		p.reconsiderForLimit(c, orders, readCost, fanout)
-	}
+	readCost, fanout := costAndFanout(chosen)
+	p.reconsiderForLimit(chosen, orders)
 	if c.path.Parts != nil {
 		return false
 	}
 	direction, parts := 0, 0
 	if c.path.key != nil {
-		if direction, parts = p.direction(t, c.path.key, orders); direction == 0 {
+		if direction, parts = p.direction(t, c.path.key, orders); direction == 0 && !c.path.key.holdsAllOf(orders) {
 			direction, parts = p.useLongerKey(c, orders)
 		}
 	}
@@ -194,16 +198,36 @@ func (p *planner) orderSelect(chosen []*choice, orders []expr.Order) bool {
 	return direction != 0
 }
 
+// costAndFanout returns the cost of reading the first table, and how many rows each of its rows is joined into.
+func costAndFanout(chosen []*choice) (cost, fanout float64) {
+	c := chosen[0]
+	if cost, fanout = c.path.cost, 1; c.path.Ref == nil {
+		cost = c.table.costOfReading(1, c.table.found*c.filtered, false, true)
+	}
+	for _, later := range chosen[1:] {
+		fanout *= later.path.Rows * later.filtered
+	}
+	return cost, fanout
+}
+
+func (k *key) holdsAllOf(orders []expr.Order) bool {
+	return !slices.ContainsFunc(orders, func(o expr.Order) bool { return o.Op != expr.Column || !k.holds(o.Position) })
+}
+
 // reconsiderForLimit looks again for ranges in an index that gives the order, if LIMIT will cut the read short.
-func (p *planner) reconsiderForLimit(c *choice, orders []expr.Order, readCost, fanout float64) {
-	t := c.table
+func (p *planner) reconsiderForLimit(chosen []*choice, orders []expr.Order) {
+	c, t := chosen[0], chosen[0].table
+	if c.path.Ref != nil || math.IsInf(p.limit, 1) {
+		return
+	}
+	readCost, fanout := costAndFanout(chosen)
 	if c.path.Access == Range {
 		if direction, _ := p.direction(t, c.path.key, orders); direction != 0 {
 			return
 		}
 	}
 	keys := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return !k.constrained })
-	if p.block.GroupBy != nil || len(keys) == 0 || p.limit >= t.found*c.filtered {
+	if p.groups() != nil || len(keys) == 0 || p.limit >= t.found*c.filtered {
 		return
 	}
 	if k := p.cheaperOrder(ordering{t, c.path, nil, orders, keys, p.limit, readCost, fanout}); k != nil {
@@ -251,7 +275,7 @@ type ordering struct {
 
 // cheaperOrder returns such an index, or nil. It assumes that the matching rows are spread evenly over it.
 func (p *planner) cheaperOrder(o ordering) (best *key) {
-	t, grouped, limit := o.table, p.block.GroupBy != nil, o.limit
+	t, grouped, limit := o.table, p.groups() != nil, o.limit
 	matching := t.matching
 	if o.path.Access == Ref {
 		matching = o.path.Rows

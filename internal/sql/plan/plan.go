@@ -25,6 +25,10 @@ type Host interface {
 	// Explaining reports whether the plan is to be shown, and so needs its Keys.
 	Explaining() bool
 	Version() *version.Version
+	// Locks reports whether reading a source takes locks.
+	Locks(*resolve.Source) bool
+	// PushesConditions reports whether the statement is of a kind that uses index condition pushdown.
+	PushesConditions() bool
 }
 
 // Plan is how one query block is run.
@@ -40,8 +44,8 @@ type Plan struct {
 	Sort  Sort
 	// OrderBy is what is left of ORDER BY without its constants.
 	OrderBy []expr.Order
-	// GroupsInOrder tells that the rows of each group come together.
-	GroupsInOrder bool
+	// GroupsInOrder tells that the rows of each group come together, and OneGroup that there is no other.
+	GroupsInOrder, OneGroup bool
 	// Rows and Cost are estimates.
 	Rows, Cost float64
 }
@@ -65,6 +69,8 @@ type Step struct {
 	Pushed, Filter []*expr.Expr
 	// After is checked once an outer join has found a row or made one of NULLs.
 	After []*expr.Expr
+	// NotExists tells that no row of an outer join is wanted, so that finding one settles it.
+	NotExists bool
 	// Hash, if set, has the table read only once, and joined through a hash table.
 	Hash *Hash
 	Semi *Semi

@@ -24,14 +24,30 @@ func (p *planner) planJoin() error {
 			p.Empty = "no matching row in const table"
 			return nil
 		}
+		if err := p.refuseJumps(t); err != nil {
+			return err
+		}
 	}
 	p.OrderBy = p.withoutConstants(p.block.OrderBy)
 	best := p.joinOrder(open, &prefix{tables: p.known | p.outer, rows: 1})
 	p.Rows, p.Cost = best.rows, best.cost
 	chosen := best.list()
 	p.arrange(chosen)
+	p.where.preferEarliest(joinedInTurn(chosen))
 	p.Steps = p.steps(chosen, p.known|p.outer, true)
 	return nil
+}
+
+// joinedInTurn returns the tables in the order of reading, but for those that are read apart from the rest.
+func joinedInTurn(chosen []*choice) (tables []*table) {
+	for _, c := range chosen {
+		if c.inner == nil {
+			tables = append(tables, c.table)
+		} else if c.strategy != Materialize {
+			tables = append(tables, joinedInTurn(c.inner)...)
+		}
+	}
+	return tables
 }
 
 func (p *planner) simplifyOuterJoins() {
@@ -105,9 +121,13 @@ func (p *planner) readConstTables() error {
 		}
 	}
 	if p.known != 0 {
-		if p.where = p.simplify(p.where.terms()); p.where.impossible {
+		settled := p.where.between(0, p.known)
+		p.where.plain = slices.DeleteFunc(p.where.plain, p.isConstant)
+		holds, err := p.env.Holds(slices.DeleteFunc(settled, func(e *expr.Expr) bool { return e.Volatile }))
+		if !holds {
 			p.Empty = "Impossible WHERE noticed after reading const tables"
 		}
+		return err
 	}
 	return nil
 }
@@ -125,7 +145,7 @@ func (p *planner) constStep(t *table) *Step {
 	if p.known.Has(t.Slot) || t.semi != nil || t.Outer && !t.After.Within(p.known) {
 		return nil
 	}
-	if t.single && !t.Outer && t.Derived.Outer == 0 {
+	if t.single && !t.Outer {
 		return &Step{Source: t.Source, Path: Path{Access: Const, Rows: 1}, Filtered: 1}
 	}
 	for _, k := range t.keys {
@@ -140,7 +160,7 @@ func (p *planner) constStep(t *table) *Step {
 // estimate finds the best way to read a table by itself, and reports whether any row can match.
 func (p *planner) estimate(t *table) (possible bool) {
 	t.found, t.matching, t.readCost = t.records, t.records, t.scanCost()
-	if t.stored == nil {
+	if t.stored == nil || t.Anti { // MySQL looks for no ranges inside an anti-join
 		return true
 	}
 	limit := p.limit

@@ -24,6 +24,7 @@ func (p *planner) steps(chosen []*choice, available expr.Set, outermost bool) []
 			p.semiStep(step, c, before, terms)
 		} else {
 			p.tableStep(step, c, terms, chosen[i+1:])
+			step.NotExists = step.NotExists && (i > 0 || t.Anti)
 		}
 		steps[i] = step
 	}
@@ -45,6 +46,9 @@ func (p *planner) tableStep(step *Step, c *choice, terms []*expr.Expr, later []*
 	t, k := c.table, c.path.key
 	if t.Outer {
 		step.After, terms = terms, t.on.terms()
+		step.NotExists = t.Anti || slices.ContainsFunc(step.After, func(e *expr.Expr) bool {
+			return e.Is("isnull") && e.Args[0].Op == expr.Column && e.Args[0].Slot == t.Slot && t.Table != nil && t.definition(e.Args[0].Position).NotNull
+		})
 	}
 	// A NULL can be looked up in no later table, so its row is dropped here already.
 	for _, next := range later {
@@ -61,7 +65,7 @@ func (p *planner) tableStep(step *Step, c *choice, terms []*expr.Expr, later []*
 	}
 	step.Filter, step.Covering = terms, k != nil && k.holdsAll || step.Parts != nil && t.uncovered(step.Parts) == 0
 	step.Keys = p.possibleKeys(t)
-	if k != nil && !k.Clustered() && !k.covering && p.change == nil && (step.Access == Range || step.Ref != nil && !step.Backward) {
+	if k != nil && !k.Clustered() && !k.covering && p.PushesConditions() && !t.Target && (step.Access == Range || step.Ref != nil && !step.Backward) {
 		for _, term := range terms {
 			if pushed := t.pushable(term, k); pushed != nil {
 				step.Pushed = append(step.Pushed, pushed)

@@ -47,7 +47,7 @@ func (p *planner) newTable(source *resolve.Source) (t *table, err error) {
 	t = &table{Source: source}
 	if t.stored, t.stats = p.Stored(source); t.stored == nil {
 		t.records, t.single, err = p.Expect(source)
-		t.records = max(2, t.records)
+		t.records = max(1, t.records)
 		return t, err
 	}
 	t.records = float64(max(1, t.stored.Rows(), t.stats.Stated))

@@ -31,8 +31,8 @@ func (p *planner) treeOf(t *table) *tree {
 	}
 	var all *tree
 	for _, class := range a.where.classes {
-		if class.constant != nil {
-			all = both(all, a.compare(class.members[0], nil, "=", class.constant))
+		if at := slices.IndexFunc(class.members, p.isColumn); at >= 0 && class.constant != nil {
+			all = both(all, a.compare(class.members[at], nil, "=", class.constant))
 		}
 	}
 	for _, term := range a.where.plain {

@@ -113,7 +113,7 @@ func (r *resolver) open(use Use) *Source {
 
 func (r *resolver) derived(n ast.From, s *scope) (*visible, []*expr.Expr) {
 	exposed := len(r.exposed)
-	q := r.query(n.Derived, s.outer)
+	q := r.nestedQuery(n.Derived, s.outer)
 	names := q.Names
 	if n.Columns != nil {
 		if names = n.Columns; len(names) != len(q.Names) {

@@ -17,7 +17,7 @@ func (r *resolver) newScope(outer *scope) *scope {
 	if len(r.blocks) > maxBlocks {
 		panic(failure{sqlerr.Refuse("a statement of more than %d query blocks", maxBlocks)})
 	}
-	s := &scope{outer: outer, block: &Block{}}
+	s := &scope{outer: outer, block: &Block{Nested: r.depth > 0}}
 	r.blocks = append(r.blocks, s.block)
 	return s
 }
@@ -46,6 +46,12 @@ func (r *resolver) query(n *ast.Query, outer *scope) *Query {
 		r.union(q, n)
 	}
 	return q
+}
+
+func (r *resolver) nestedQuery(n *ast.Query, outer *scope) *Query {
+	r.depth++
+	defer func() { r.depth-- }()
+	return r.query(n, outer)
 }
 
 func (r *resolver) union(q *Query, n *ast.Query) {

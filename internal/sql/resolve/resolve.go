@@ -59,6 +59,7 @@ type resolver struct {
 	writes        bool
 	mergesDerived bool
 	exposed       []*Source // the sources outside all derived tables that are materialized
+	depth         int       // how many blocks enclose the present place
 	nodes         int
 }
 

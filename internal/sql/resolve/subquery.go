@@ -52,7 +52,7 @@ func (r *resolver) subquery(n *ast.Subquery, s *scope) *expr.Expr {
 	}
 	defer func(was bool) { r.mergesDerived = was }(r.mergesDerived)
 	r.mergesDerived = r.mergesDerived && !r.writes
-	q := r.query(n.Query, s)
+	q := r.nestedQuery(n.Query, s)
 	e := must(expr.NewSubquery(n, len(r.Subqueries), left, q.Columns, q.Outer))
 	r.Subqueries = append(r.Subqueries, q)
 	b := q.Blocks[0]

@@ -96,6 +96,8 @@ type Block struct {
 	OrderBy   []expr.Order
 	Limit     Limit
 	Distinct  bool
+	// Nested marks a block inside another.
+	Nested bool
 	// The results of Aggregates are the row in AggregateSlot.
 	Aggregates    []*expr.Aggregate
 	AggregateSlot int
@@ -155,8 +157,9 @@ type Change struct {
 	*Block
 	Targets        []*Target
 	Delete, Ignore bool
-	// Joined tells that MySQL plans it like a SELECT, as it does with several tables.
-	Joined bool
+	// Several marks the syntax for several tables. That is Joined, which means
+	// planned like a SELECT, and so is one table whose subquery has become a join.
+	Several, Joined bool
 }
 
 // Expressions calls visit on each expression at the top of one of the block's clauses.

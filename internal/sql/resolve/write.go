@@ -124,7 +124,7 @@ func (r *resolver) update(n *ast.Update) *Change {
 	r.with = n.With
 	s := r.newScope(nil)
 	r.from(n.From, s, nil, func(ast.From) bool { return true })
-	c := &Change{Block: s.block, Ignore: n.Ignore, Joined: len(n.From) > 1}
+	c := &Change{Block: s.block, Ignore: n.Ignore, Several: len(n.From) > 1}
 	own := c.Tables()
 	s.clause = "field list"
 	for _, a := range n.Set {
@@ -153,7 +153,7 @@ func (r *resolver) delete(n *ast.Delete) *Change {
 	r.from(n.From, s, nil, func(f ast.From) bool {
 		return slices.ContainsFunc(targets, func(name ast.Name) bool { return name.Table == f.Alias })
 	})
-	c := &Change{Block: s.block, Delete: true, Ignore: n.Ignore, Joined: n.Targets != nil}
+	c := &Change{Block: s.block, Delete: true, Ignore: n.Ignore, Several: n.Targets != nil}
 	for _, name := range targets {
 		at := slices.IndexFunc(s.tables, func(v *visible) bool { return v.Table == name.Table })
 		if at < 0 {
@@ -167,11 +167,11 @@ func (r *resolver) delete(n *ast.Delete) *Change {
 
 func (r *resolver) findRows(c *Change, n ast.Rows, s *scope, own expr.Set, verb string) {
 	ordered := n.OrderBy != nil || n.Limit != nil
-	if c.Joined && ordered {
+	if c.Several && ordered {
 		panic(failure{sqlerr.WrongUsage.New(verb, "ORDER BY or LIMIT")})
 	}
 	r.where(n.Where, s, !ordered)
 	c.OrderBy, c.Limit = r.orders(n.OrderBy, s, "order clause"), r.limit(n.Limit)
-	c.Joined = c.Joined || len(c.Sources) > 1
+	c.Joined = c.Several || len(c.Sources) > 1
 	r.refuseSelfReference(own, c.Targets...)
 }
