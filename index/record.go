@@ -112,6 +112,8 @@ func (x *Index) Read(r Record, row Row) {
 		switch v.kind {
 		case KindText, KindBytes, KindDecimal, KindJSON:
 			v.n, v.s, rest = 0, rest[:n], rest[n:]
+		case KindUint:
+			v.width = f.Type.ZeroFill
 		case KindEnum:
 			v = f.Type.member(n)
 		case KindFloat, KindBit:

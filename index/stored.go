@@ -47,7 +47,7 @@ func (t *Type) AppendStored(to []byte, v Value) []byte {
 	case KindInt:
 		return appendSigned(to, v.n, size)
 	case KindUint, KindEnum, KindBit:
-		return appendBigEndian(to, v.n, size)
+		return appendBigEndian(to, t.storedNumber(v), size)
 	case KindDecimal:
 		return t.appendDecimal(to, v.s)
 	case KindFloat:
@@ -66,6 +66,13 @@ func (t *Type) AppendStored(to []byte, v Value) []byte {
 		to = append(to, strings.Repeat(" ", max(0, t.Size-len(v.s)))...)
 	}
 	return to
+}
+
+func (t *Type) storedNumber(v Value) uint64 {
+	if t.Year && v.n > 0 {
+		return v.n - yearZero
+	}
+	return v.n
 }
 
 // appendSigned flips the sign bit, which puts negative numbers first.
@@ -123,10 +130,10 @@ var lockDataEscapes = strings.NewReplacer(`'`, `''`, `\`, `\\`, "\x00", `\0`)
 // lockData spells v as performance_schema.data_locks does.
 func (t *Type) lockData(v Value) string {
 	switch {
-	case v.IsNull(), t.Kind == KindInt, t.Kind == KindUint:
+	case v.IsNull(), t.Kind == KindInt:
 		return v.String()
-	case t.Kind == KindEnum:
-		return strconv.FormatUint(v.n, 10)
+	case t.Kind == KindUint, t.Kind == KindEnum:
+		return strconv.FormatUint(t.storedNumber(v), 10)
 	case t.Kind == KindDate:
 		year, month, day := v.date()
 		return strconv.Itoa(year<<9 | month<<5 | day)

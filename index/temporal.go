@@ -97,6 +97,9 @@ var (
 	timeText   = regexp.MustCompile(`^(-?)(?:(\d{1,4}):([0-5]?\d)(?::([0-5]?\d))?|(?:(\d{0,3}?)([0-5]?\d))??([0-5]?\d))(\.\d*)?$`)
 )
 
+// fullYear reads two digits as a year from 1970 to 2069.
+func fullYear(n int) int { return 1970 + (n+30)%100 }
+
 func parseDateTime(text string) (time.Time, bool) {
 	for _, layout := range []string{time.DateTime, time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
@@ -116,7 +119,7 @@ func parseDateTime(text string) (time.Time, bool) {
 		n[i], _ = strconv.Atoi(m[i])
 	}
 	if len(m[1]) == 2 {
-		n[1] = 1970 + (n[1]+30)%100
+		n[1] = fullYear(n[1])
 	}
 	t := time.Date(n[1], time.Month(n[2]), n[3], n[4], n[5], n[6], n[7], time.UTC)
 	valid := int(t.Month()) == n[2] && t.Day() == n[3] && t.Hour() == n[4] && t.Minute() == n[5]

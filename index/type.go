@@ -15,12 +15,16 @@ type Type struct {
 	// Size counts bytes for integers, floats, BINARY, BLOB and TEXT, characters
 	// for CHAR and VARCHAR, digits for DECIMAL, and bits for BIT.
 	Size int
-	// Scale is the number of decimals of a DECIMAL or of a second.
+	// Scale is the number of decimals of a DECIMAL, of a second, or of a float that is rounded.
 	Scale int
 	// Fixed marks CHAR and BINARY, Long marks TEXT and BLOB.
 	Fixed, Long bool
 	// Timestamp marks the KindDateTime that is a TIMESTAMP.
 	Timestamp bool
+	// Year marks the KindUint of one byte that is a YEAR.
+	Year bool
+	// ZeroFill is how many digits an unsigned integer is shown with, at least.
+	ZeroFill uint8
 	// Collation orders KindText and matches the members of an ENUM. Nil is utf8mb4_0900_ai_ci.
 	Collation *Collation
 	// Members are the values of an ENUM.
@@ -93,6 +97,9 @@ func (t *Type) convertNumber(v Value) (Value, Fit) {
 	switch t.Kind {
 	case KindFloat:
 		f := v.Float()
+		if t.Scale > 0 {
+			f = decimal.NewFromFloat(f).RoundBank(int32(t.Scale)).InexactFloat64()
+		}
 		if t.Size == 4 {
 			clamped = math.Abs(f) > math.MaxFloat32
 			f = float64(float32(max(-math.MaxFloat32, min(f, math.MaxFloat32))))
@@ -104,12 +111,27 @@ func (t *Type) convertNumber(v Value) (Value, Fit) {
 		clamped = d.Abs().GreaterThan(limit)
 		v = Value{kind: KindDecimal, s: decimal.Max(limit.Neg(), decimal.Min(d, limit)).StringFixed(scale)}
 	default:
+		if t.Year {
+			return yearOf(v.Int(), fit)
+		}
 		v, clamped = t.nearestInteger(v)
 	}
 	if clamped {
 		return v, OutOfRange
 	}
 	return v, fit
+}
+
+const yearZero = 1900 // what a YEAR is stored less
+
+func yearOf(n int64, fit Fit) (Value, Fit) {
+	switch {
+	case n == 0 || yearZero < n && n <= yearZero+math.MaxUint8:
+		return Uint(uint64(n)), fit
+	case 0 < n && n < 100:
+		return Uint(uint64(fullYear(int(n)))), fit
+	}
+	return Uint(0), OutOfRange
 }
 
 func (t *Type) nearestInteger(v Value) (_ Value, clamped bool) {
@@ -139,7 +161,7 @@ func (t *Type) nearestInteger(v Value) (_ Value, clamped bool) {
 	} else if above {
 		n = most
 	}
-	return Value{kind: t.Kind, n: n}, below || above
+	return Value{kind: t.Kind, width: t.ZeroFill, n: n}, below || above
 }
 
 func (t *Type) convertText(s string) (Value, Fit) {

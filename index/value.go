@@ -39,7 +39,7 @@ func (k Kind) Temporal() bool { return KindDate <= k && k <= KindTime }
 // are == when they are stored as the same bytes.
 type Value struct {
 	kind  Kind
-	width uint8 // digits of a second, or bytes of a float or a BIT
+	width uint8 // digits of a second or of ZEROFILL, or bytes of a float or a BIT
 	n     uint64
 	s     string
 }
@@ -158,7 +158,8 @@ func (v Value) String() string {
 	case KindInt:
 		return strconv.FormatInt(int64(v.n), 10)
 	case KindUint:
-		return strconv.FormatUint(v.n, 10)
+		digits := strconv.FormatUint(v.n, 10)
+		return strings.Repeat("0", max(0, int(v.width)-len(digits))) + digits
 	case KindFloat:
 		return v.formatFloat()
 	case KindBit:

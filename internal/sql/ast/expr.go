@@ -7,7 +7,11 @@ import "github.com/nextkey/nextkey/index"
 type Expr interface{ expr() }
 
 // Literal is a constant.
-type Literal struct{ Value index.Value }
+type Literal struct {
+	Value index.Value
+	// Boolean marks TRUE and FALSE, which are 1 and 0 except in JSON.
+	Boolean bool
+}
 
 // Param is a question mark; the first is 0.
 type Param struct{ Position int }

@@ -68,7 +68,13 @@ func Alter(old *Table, s *ast.AlterTable, checksForeignKeys bool) (*Alteration, 
 	}
 	t.Storage, t.Temporary, t.Triggers, a.Table = old.Storage, old.Temporary, old.Triggers, t
 	a.classify(old, s, checksForeignKeys)
-	return a, a.obey(s)
+	err = a.obey(s)
+	for _, key := range old.keysAsStored() {
+		if !a.Rebuild && !slices.Contains(s.DropKeys, key.Name) {
+			t.Older = append(t.Older, key.Name)
+		}
+	}
+	return a, err
 }
 
 func (a *Alteration) changeKeys(s *ast.AlterTable) error {

@@ -23,6 +23,9 @@ type Table struct {
 	Temporary bool
 	// Triggers maps INSERT, UPDATE and DELETE to the name of a trigger.
 	Triggers map[string]string
+	// Older names the keys that were there before ALTER TABLE added others in place.
+	// InnoDB writes to those first, whatever the server's order.
+	Older []string
 	// Auto is the position of the AUTO_INCREMENT column, or -1.
 	Auto int
 }
@@ -219,12 +222,17 @@ func (t *Table) CheckParent(key ast.ForeignKey, parent *Table, needsUnique bool)
 	return nil
 }
 
+func (t *Table) keysAsStored() []ast.Key {
+	age := func(key ast.Key) uint { return uint(slices.Index(t.Older, key.Name)) } // a new one has the greatest
+	return slices.SortedStableFunc(slices.Values(t.Keys), func(a, b ast.Key) int { return cmp.Compare(age(a), age(b)) })
+}
+
 // Schema returns the table as the engine needs it.
 func (t *Table) Schema() (schema index.Schema, foreignKeys []txn.ForeignKey) {
 	for _, c := range t.Columns {
 		schema.Columns = append(schema.Columns, index.Column{Name: c.Name, Type: c.Type, Nullable: !c.NotNull})
 	}
-	for _, key := range t.Keys {
+	for _, key := range t.keysAsStored() {
 		d := index.Definition{Name: key.Name, Unique: key.Unique}
 		for _, part := range key.Parts {
 			d.Parts = append(d.Parts, index.Part{Column: t.Column(part.Column), Prefix: part.Prefix, Descending: part.Descending})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
+	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -18,25 +19,28 @@ func Quote(separator string, names ...string) string {
 	return strings.Join(quoted, separator)
 }
 
-// ActionName returns a foreign key's action as SQL.
-func ActionName(action txn.Action) string {
+func actionName(action txn.Action) string {
 	return [...]string{"NO ACTION", "CASCADE", "SET NULL"}[action]
 }
 
-// ForeignKeyText returns a foreign key as SHOW CREATE TABLE and error messages give it.
-func (t *Table) ForeignKeyText(key ast.ForeignKey) string {
+// Orphaned returns the error for a row of the table that lacks its parent, or would if the parent were changed.
+func (t *Table) Orphaned(key ast.ForeignKey, parentChanges bool) error {
 	parent := Quote(".", key.Parent.Table)
 	if key.Parent.Database != t.Database {
 		parent = Quote(".", key.Parent.Database, key.Parent.Table)
 	}
-	text := fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)", Quote("", key.Name), Quote(", ", key.Columns...), parent, Quote(", ", key.ParentColumns...))
+	text := fmt.Sprintf("%s, CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
+		Quote(".", t.Database, t.Table), Quote("", key.Name), Quote(", ", key.Columns...), parent, Quote(", ", key.ParentColumns...))
 	if key.OnDelete != txn.Restrict {
-		text += " ON DELETE " + ActionName(key.OnDelete)
+		text += " ON DELETE " + actionName(key.OnDelete)
 	}
 	if key.OnUpdate != txn.Restrict {
-		text += " ON UPDATE " + ActionName(key.OnUpdate)
+		text += " ON UPDATE " + actionName(key.OnUpdate)
 	}
-	return text
+	if parentChanges {
+		return sqlerr.RowIsReferenced.New(text)
+	}
+	return sqlerr.NoReferencedRow.New(text)
 }
 
 // ColumnFor returns the column that CREATE TABLE ... SELECT makes for an expression.

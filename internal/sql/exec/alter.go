@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -34,21 +33,24 @@ func (s *Session) alterTable(n *ast.AlterTable) error {
 			return sqlerr.Refuse("changing the key that the foreign key %s refers to", r.key.Name)
 		}
 	}
-	if ticket != nil {
-		if err := s.lockForAlter(old, ticket, a, n.Lock == "EXCLUSIVE"); err != nil {
-			return err
-		}
-		if err := s.excludeFromRelatives(old, a.Table); err != nil {
-			return err
-		}
+	convert, err := s.converter(old, a)
+	if err == nil && ticket != nil {
+		err = s.lockForAlter(old, ticket, a, n.Lock == "EXCLUSIVE", func() error { return s.copyRows(old, a.Table, added, convert) })
+	}
+	if err == nil && ticket != nil {
+		err = s.excludeFromRelatives(old, a.Table)
+	}
+	if err != nil {
+		return err
 	}
 	if tx := s.Txn(); tx != nil {
 		_, s.started = tx.Commit(), false
 	}
-	if err := s.applyAlter(old, a, added); err != nil {
+	convert, _ = s.converter(old, a) // afresh, since it counts rows and ids
+	if err := s.rebuild(old, a.Table, txn.Alteration{Convert: convert, Rebuild: a.Rebuild}); err != nil {
 		return err
 	}
-	if stored := s.server.Engine.Table(old.Storage); n.Add.AutoIncrement > 0 {
+	if stored := s.server.Engine.Table(old.Storage); n.Add.AutoIncrement > 0 || a.Table.Auto >= 0 && old.Auto < 0 {
 		stored.AutoIncrement = max(n.Add.AutoIncrement, s.idAfter(highestID(stored, a.Table.Auto)))
 	}
 	if n.RenameTo != nil {
@@ -60,18 +62,25 @@ func (s *Session) alterTable(n *ast.AlterTable) error {
 // lockForAlter goes through the metadata locks of ALTER TABLE. Whatever the
 // algorithm, it ends with an exclusive one, so it waits for every transaction
 // that has touched the table, and all who come later wait for it.
-func (s *Session) lockForAlter(old *catalog.Table, ticket *lockmgr.Ticket, a *catalog.Alteration, exclusive bool) error {
+func (s *Session) lockForAlter(old *catalog.Table, ticket *lockmgr.Ticket, a *catalog.Alteration, exclusive bool, copyRows func() error) error {
 	upgrade := func(mode lockmgr.MetadataMode) error { return s.UpgradeMetadata(ticket, mode, s.nameTimeout) }
+	for _, key := range a.Table.ForeignKeys {
+		if key.Parent != old.Name && !slices.ContainsFunc(old.ForeignKeys, func(k ast.ForeignKey) bool { return k.Name == key.Name }) {
+			if _, err := s.lockName(tableObject(key.Parent), lockmgr.SharedUpgradable, lockmgr.ForTransaction); err != nil {
+				return err
+			}
+		}
+	}
+	exclusive = exclusive || s.lockedTables != nil
 	switch {
-	case exclusive || s.lockedTables != nil:
 	case a.Algorithm == catalog.Copy:
-		if err := upgrade(lockmgr.SharedNoWrite); err != nil {
+		if err := upgrade(map[bool]lockmgr.MetadataMode{true: lockmgr.Exclusive, false: lockmgr.SharedNoWrite}[exclusive]); err != nil {
 			return err
 		}
-		// The copy is a locking read, whose locks show while it waits to finish.
-		if _, err := s.tx().Select(txn.Search{Index: s.server.Engine.Table(old.Storage).Clustered(), Lock: txn.ForShare}); err != nil {
+		if err := copyRows(); err != nil {
 			return err
 		}
+	case exclusive:
 	case a.Algorithm == catalog.InPlace:
 		// It needs the table alone to begin as well. While it builds, those who queued get their turn.
 		if err := upgrade(lockmgr.Exclusive); err != nil {
@@ -84,18 +93,19 @@ func (s *Session) lockForAlter(old *catalog.Table, ticket *lockmgr.Ticket, a *ca
 	return upgrade(lockmgr.Exclusive)
 }
 
-func (s *Session) applyAlter(old *catalog.Table, a *catalog.Alteration, added []ast.ForeignKey) error {
+// converter returns what makes a row of the new definition from one of the old.
+func (s *Session) converter(old *catalog.Table, a *catalog.Alteration) (func(index.Row) (index.Row, error), error) {
 	t := a.Table
 	// An INSERT without values has the new definition's defaults, generated columns and checks.
 	blank, err := resolve.Resolve(&ast.Insert{Values: [][]ast.Expr{{}}}, resolve.Options{Open: func(resolve.Use) (*catalog.Table, error) { return t, nil }})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r := &run{Session: s, Statement: blank}
 	r.env = expr.Env{Rows: make([]index.Row, blank.Slots), Host: r, Strict: s.strict}
 	w := r.writer(&blank.Insert.Target, false)
 	nextID := w.table.AutoIncrement
-	convert := func(oldRow index.Row) (index.Row, error) {
+	return func(oldRow index.Row) (index.Row, error) {
 		w.number++
 		row := make(index.Row, len(t.Columns))
 		r.env.Rows[w.Slot] = row
@@ -118,48 +128,55 @@ func (s *Session) applyAlter(old *catalog.Table, a *catalog.Alteration, added []
 		if t.Auto >= 0 && old.Auto < 0 && row[t.Auto].Int() == 0 {
 			row[t.Auto], nextID = index.Uint(nextID), nextID+1
 		}
-		return row, cmp.Or(w.complete(), s.checkOrphan(t, added, row))
-	}
-	if err := s.rebuild(old, t, txn.Alteration{Convert: convert, Rebuild: a.Rebuild}); err != nil {
-		return err
-	}
-	if stored := s.server.Engine.Table(t.Storage); t.Auto >= 0 && old.Auto < 0 {
-		stored.AutoIncrement = highestID(stored, t.Auto) + 1
-	}
-	if a.Algorithm == catalog.Copy {
-		s.Result.Affected = int64(w.number)
-	}
-	return nil
+		return row, w.complete()
+	}, nil
 }
 
-// checkOrphan makes sure that a row has its parents under some new foreign keys.
-func (s *Session) checkOrphan(t *catalog.Table, keys []ast.ForeignKey, row index.Row) error {
+// copyRows takes the locks of copying a table, which show while the ALTER waits
+// to finish: on all its rows, and on their parents under some new foreign keys.
+func (s *Session) copyRows(old, t *catalog.Table, keys []ast.ForeignKey, convert func(index.Row) (index.Row, error)) error {
+	if s.SkipForeignKeys {
+		keys = nil
+	}
 	for _, key := range keys {
-		var values []index.Value
-		for _, column := range key.Columns {
-			values = append(values, row[t.Column(column)])
-		}
-		if s.SkipForeignKeys || slices.ContainsFunc(values, index.Value.IsNull) {
-			continue
-		}
-		parent := s.server.tables[key.Parent]
-		on := parent.KeyOn(key.ParentColumns)
-		if on == nil {
-			return sqlerr.Refuse("adding the foreign key %s together with the key that it refers to", key.Name)
-		}
-		x := s.server.Engine.Table(parent.Storage).Index(on.Name)
-		wanted, found := x.Bound(values), false
-		for record := range x.From(wanted) {
-			if found = record.Key().Begins(wanted); !found || !record.Deleted() {
-				break
-			}
-			found = false
-		}
-		if !found {
-			return sqlerr.NoReferencedRow.New("`" + t.Database + "`.`" + t.Table + "`, " + t.ForeignKeyText(key))
+		if _, err := s.lockName(tableObject(key.Parent), lockmgr.SharedReadOnly, lockmgr.ForTransaction); err != nil {
+			return err
 		}
 	}
-	return nil
+	for rows := s.tx().Search(txn.Search{Index: s.server.Engine.Table(old.Storage).Clustered(), Lock: txn.ForShare}); ; s.Result.Affected++ {
+		row, err := rows.Next()
+		if row == nil {
+			return err
+		}
+		row, err = convert(row)
+		for i := 0; i < len(keys) && err == nil; i++ {
+			err = s.findParent(t, keys[i], row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Session) findParent(t *catalog.Table, key ast.ForeignKey, row index.Row) error {
+	var values []index.Value
+	for _, column := range key.Columns {
+		values = append(values, row[t.Column(column)])
+	}
+	if slices.ContainsFunc(values, index.Value.IsNull) {
+		return nil
+	}
+	parent := s.server.tables[key.Parent]
+	on := parent.KeyOn(key.ParentColumns)
+	if on == nil {
+		return sqlerr.Refuse("adding the foreign key %s together with the key that it refers to", key.Name)
+	}
+	search := txn.Search{Index: s.server.Engine.Table(parent.Storage).Index(on.Name), Ranges: []txn.Range{txn.Equal(values...)}, Lock: txn.ForShare, Covering: true}
+	found, err := s.tx().Search(search).Next()
+	if found == nil && err == nil {
+		return t.Orphaned(key, false)
+	}
+	return err
 }
 
 func highestID(t *txn.Table, column int) (highest uint64) {

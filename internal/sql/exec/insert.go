@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/resolve"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 	"github.com/nextkey/nextkey/txn"
@@ -159,8 +160,8 @@ func (n *inserter) updateDuplicate(old, refused index.Row) error {
 // replace gets a duplicate out of a row's way, and reports whether the row is then in.
 // If no later unique key can object and no child can care, the old row is simply updated.
 func (n *inserter) replace(x *txn.Index, old, row index.Row) (bool, error) {
-	indexes := n.table.Indexes()
-	if slices.ContainsFunc(indexes[slices.Index(indexes, x)+1:], (*txn.Index).Unique) ||
+	at := slices.IndexFunc(n.Table.Keys, func(key ast.Key) bool { return key.Name == x.Name() })
+	if slices.ContainsFunc(n.Table.Keys[at+1:], func(key ast.Key) bool { return key.Unique }) ||
 		slices.ContainsFunc(n.server.relativesOf(n.Table.Name), func(r relative) bool { return r.isChild }) {
 		n.Result.Affected++
 		n.Result.Matched++

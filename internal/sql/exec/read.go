@@ -108,7 +108,7 @@ func (r *run) lockingOf(source *resolve.Source) txn.Locking {
 		lock = r.unmarked
 	}
 	// Under LOCK TABLES a read locks as strongly as its table is locked.
-	if lock == txn.ForShare && r.checkLocked(source.Table.Name, resolve.Use{Alias: source.Alias, Write: true}) == nil {
+	if lock == txn.ForShare && source.Table != nil && r.checkLocked(source.Table.Name, resolve.Use{Alias: source.Alias, Write: true}) == nil {
 		return txn.ForUpdate
 	}
 	return lock

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -44,9 +43,6 @@ func (s *Session) fit(c *ast.ColumnDef, v index.Value, row int, strict bool) (in
 	if c.Type.Kind == index.KindText && c.Type.Members != nil {
 		stored, fit = setOf(&c.Type, v)
 	}
-	if c.TypeName == "year" {
-		stored, fit = yearOf(stored)
-	}
 	switch kind := c.Type.Kind; {
 	case fit == index.Exact || !strict || s.zeroDates && kind.Temporal() && strings.HasPrefix(v.String(), "0000-00-00"):
 		return stored, nil
@@ -78,16 +74,6 @@ func setOf(t *index.Type, v index.Value) (index.Value, index.Fit) {
 		return index.Text(strings.Join(chosen, ",")), index.Partial
 	}
 	return index.Text(strings.Join(chosen, ",")), index.Exact
-}
-
-func yearOf(v index.Value) (index.Value, index.Fit) {
-	switch n := uint64(v.Int()); {
-	case n == 0 || 1901 <= n && n <= 2155:
-		return v, index.Exact
-	case n < 100:
-		return index.Uint(1970 + (n+30)%100), index.Exact
-	}
-	return index.Uint(0), index.OutOfRange
 }
 
 // zeroOf returns what a NOT NULL column without a default gets.
@@ -125,7 +111,9 @@ func (w *writer) put(column int, v index.Value) (err error) {
 	if w.env.Err != nil {
 		return w.env.Err
 	}
-	w.env.Rows[w.Slot][column], err = w.fit(&w.Table.Columns[column], v, w.number, w.env.Strict)
+	// In any mode, the INSERT of one row cannot have a NULL turned into something else.
+	strict := w.env.Strict || v.IsNull() && w.Insert != nil && len(w.Insert.Values) == 1 && !w.ignore
+	w.env.Rows[w.Slot][column], err = w.fit(&w.Table.Columns[column], v, w.number, strict)
 	return err
 }
 
@@ -206,9 +194,5 @@ func (s *Server) duplicateError(e *txn.DuplicateError) error {
 func (s *Server) foreignKeyError(e *txn.ForeignKeyError) error {
 	child := s.Definition(e.Child)
 	key := child.ForeignKeys[slices.IndexFunc(child.ForeignKeys, func(k ast.ForeignKey) bool { return k.Name == e.Key.Name })]
-	text := fmt.Sprintf("`%s`.`%s`, %s", child.Database, child.Table, child.ForeignKeyText(key))
-	if e.Referenced {
-		return sqlerr.RowIsReferenced.New(text)
-	}
-	return sqlerr.NoReferencedRow.New(text)
+	return child.Orphaned(key, e.Referenced)
 }

@@ -2,7 +2,11 @@ package exec
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"path"
+	"runtime"
+	"strings"
 	"time"
 
 	"github.com/nextkey/nextkey/index"
@@ -113,7 +117,16 @@ func (s *Session) Start(sql string, params []index.Value) error {
 	})
 }
 
-func (s *Session) execute(sql string, params []index.Value) error {
+// Fault is how a refusal begins when the cause is a bug in the model.
+const Fault = "a statement on which nextkey has failed"
+
+func (s *Session) execute(sql string, params []index.Value) (err error) {
+	defer func() {
+		if caught := recover(); caught != nil {
+			s.rollback()
+			err = s.endStatement(sqlerr.Refuse("%s (please report: %v at %s)", Fault, caught, panicSite()))
+		}
+	}()
 	p, err := s.server.statements.get(sql)
 	if err != nil {
 		return err
@@ -125,6 +138,16 @@ func (s *Session) execute(sql string, params []index.Value) error {
 	}
 	err = s.dispatch(p, params)
 	return s.endStatement(err)
+}
+
+// panicSite returns the function that has panicked.
+func panicSite() string {
+	var callers [16]uintptr
+	for frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]); ; {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprint(path.Base(frame.Function), ":", frame.Line)
+		}
+	}
 }
 
 func (s *Session) dispatch(p prepared, params []index.Value) error {

@@ -60,10 +60,14 @@ func fromArray(a array) document {
 	return append(out, ']')
 }
 
-// fromObject writes the keys in MySQL's order, shortest first.
+// sortedKeys returns an object's keys in MySQL's order, shortest first.
+func sortedKeys(o object) []string {
+	return slices.SortedFunc(maps.Keys(o), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+}
+
 func fromObject(o object) document {
 	var members array
-	for _, key := range slices.SortedFunc(maps.Keys(o), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }) {
+	for _, key := range sortedKeys(o) {
 		members = append(members, slices.Concat(quote(key), document(": "), o[key]))
 	}
 	out := fromArray(members)
@@ -358,6 +362,28 @@ func jsonFunctions() map[string]*function {
 		"json_contains_path": strict(3, many, anInt, func(c call, args []value) value {
 			all := strings.EqualFold(args[1].String(), "all")
 			return Bool(all != slices.ContainsFunc(args[2:], func(path value) bool { return (c.extract([]value{args[0], path}) == nil) == all }))
+		}),
+		"json_memberof": strict(2, 2, anInt, func(c call, args []value) value {
+			return Bool(contains(c.Env, c.document(args[1]), fromArray(array{embed(args[0])})))
+		}),
+		"json_keys": strict(1, 2, someJSON, func(c call, args []value) value {
+			o, ok := asObject(c.extract(args))
+			if !ok {
+				return value{}
+			}
+			var keys array
+			for _, key := range sortedKeys(o) {
+				keys = append(keys, quote(key))
+			}
+			return jsonValue(fromArray(keys))
+		}),
+		"json_type": strict(1, 1, aText, func(c call, args []value) value {
+			d := c.document(args[0])
+			number := "INTEGER"
+			if bytes.ContainsAny(d, ".e") {
+				number = "DOUBLE"
+			}
+			return c.text(cmp.Or(map[byte]string{'{': "OBJECT", '[': "ARRAY", '"': "STRING", 't': "BOOLEAN", 'f': "BOOLEAN", 'n': "NULL"}[d[0]], number))
 		}),
 		"json_length": strict(1, 2, anInt, func(c call, args []value) value {
 			d := c.extract(args)

@@ -93,6 +93,12 @@ func stringFunctions() map[string]*function {
 		"space":                 strict(1, 1, aText, func(c call, args []value) value { return c.repeat(" ", args[0]) }),
 		"lpad rpad":             strict(3, 3, aString, pad),
 		"locate position instr": strict(2, 3, anInt, locate).comparing(),
+		"elt": eager(2, many, aString, func(c call, args []value) value {
+			if n := count(args[0], len(args)); n > 0 && n < len(args) {
+				return c.asResult(args[n])
+			}
+			return value{}
+		}),
 		"find_in_set": strict(2, 2, anInt, func(c call, args []value) value {
 			members := strings.Split(args[1].String(), ",")
 			return index.Int(int64(1 + slices.IndexFunc(members, func(m string) bool { return c.collation.Compare(m, args[0].String()) == 0 })))

@@ -72,7 +72,21 @@ func timeFunctions() map[string]*function {
 		"date":                 ofMoment(1, 1, 0, aDate, func(_ call, t time.Time, _ []value) value { return index.Date(t) }),
 		"timestamp":            ofMoment(1, 1, 0, aDateTime, func(_ call, t time.Time, args []value) value { return index.DateTime(t, secondDigits(args[0])) }),
 		"last_day":             ofMoment(1, 1, 0, aDate, func(_ call, t time.Time, _ []value) value { return index.Date(lastDay(t.Year(), t.Month())) }),
-		"year quarter month day dayofmonth dayofyear dayofweek weekday hour minute second microsecond": ofMoment(1, 1, 0, anInt,
+		"hour minute second microsecond": strict(1, 1, anInt, func(c call, args []value) value {
+			d, ok := args[0].Duration()
+			if !ok {
+				return value{}
+			} else if c.Name == "hour" {
+				return index.Int(int64(d.Abs() / time.Hour))
+			}
+			return c.datePart(strings.ToUpper(c.Name), time.Time{}.Add(d.Abs()))
+		}),
+		"to_days": ofMoment(1, 1, 0, anInt, func(_ call, t time.Time, _ []value) value {
+			const daysTo1970 = 719528
+			return index.Int(t.Truncate(day).Unix()/86400 + daysTo1970)
+		}),
+		"str_to_date": strict(2, 2, aDateTime, parseDate),
+		"year quarter month day dayofmonth dayofyear dayofweek weekday": ofMoment(1, 1, 0, anInt,
 			func(c call, t time.Time, _ []value) value { return c.datePart(strings.ToUpper(c.Name), t) }),
 		"extract": ofMoment(2, 2, 1, anInt, func(c call, t time.Time, args []value) value { return c.datePart(args[0].String(), t) }),
 		"date_add adddate date_sub subdate": ofMoment(3, 3, 0, aDateTime, func(c call, t time.Time, args []value) value {
@@ -86,6 +100,19 @@ func timeFunctions() map[string]*function {
 		}),
 		"timestampdiff": ofMoment(3, 3, 2, anInt, func(_ call, t time.Time, args []value) value { return between(args[1], t, 1, args[0].String()) }),
 		"date_format":   ofMoment(2, 2, 0, aText, formatDate),
+		"timediff": strict(2, 2, aTime, func(_ call, args []value) value {
+			a, isMoment := args[0].Time()
+			b, _ := args[1].Time()
+			x, _ := args[0].Duration()
+			y, _ := args[1].Duration()
+			if isMoment {
+				x, y = a.Sub(b), 0
+			}
+			return index.Time(x-y, max(secondDigits(args[0]), secondDigits(args[1])))
+		}),
+		"sec_to_time": strict(1, 1, aTime, func(_ call, args []value) value {
+			return index.Time(time.Duration(max(-3e6, min(args[0].Float(), 3e6))*float64(time.Second)), secondDigits(args[0]))
+		}),
 		"time_to_sec": strict(1, 1, anInt, func(_ call, args []value) value {
 			d, _ := args[0].Duration()
 			return index.Int(int64(d / time.Second))
@@ -182,6 +209,28 @@ func unixTimestamp(c call, args []value) value {
 var dateLayouts = map[byte]string{
 	'Y': "2006", 'y': "06", 'm': "01", 'c': "1", 'd': "02", 'e': "2", 'H': "15", 'h': "03", 'I': "03", 'l': "3", 'i': "04", 's': "05", 'S': "05",
 	'p': "PM", 'M': "January", 'b': "Jan", 'W': "Monday", 'a': "Mon", 'j': "002", 'T': "15:04:05", 'r': "03:04:05 PM", '%': "%",
+}
+
+func parseDate(c call, args []value) value {
+	layout, timed := "", false
+	for format := args[1].String(); format != ""; format = format[1:] {
+		switch {
+		case format[0] == '%' && len(format) > 1 && dateLayouts[format[1]] != "":
+			format = format[1:]
+			layout, timed = layout+dateLayouts[format[0]], timed || strings.Contains("HhIlisSTr", format[:1])
+		case strings.Contains(" -/.:,T", format[:1]):
+			layout += format[:1]
+		default:
+			return c.fail(sqlerr.Refuse("STR_TO_DATE with the format %q", args[1]))
+		}
+	}
+	t, err := time.Parse(layout, args[0].String())
+	if err != nil || t.Year() == 0 {
+		return c.fail(sqlerr.Refuse("STR_TO_DATE of %q, which is no whole date in the format %q,", args[0], args[1]))
+	} else if timed {
+		return index.DateTime(t, 0)
+	}
+	return index.Date(t)
 }
 
 func formatDate(c call, t time.Time, args []value) value {

@@ -6,6 +6,7 @@ import (
 
 	tidb "github.com/pingcap/tidb/pkg/parser/ast"
 	"github.com/pingcap/tidb/pkg/parser/format"
+	"github.com/pingcap/tidb/pkg/parser/mysql"
 	"github.com/pingcap/tidb/pkg/parser/opcode"
 	driver "github.com/pingcap/tidb/pkg/parser/test_driver"
 	"github.com/shopspring/decimal"
@@ -66,7 +67,7 @@ func (c *converter) convertExpr(node tidb.ExprNode) ast.Expr {
 	case nil:
 		return nil
 	case *driver.ValueExpr:
-		return &ast.Literal{Value: literal(n)}
+		return &ast.Literal{Value: literal(n), Boolean: mysql.HasIsBooleanFlag(n.Type.GetFlag())}
 	case *driver.ParamMarkerExpr:
 		position, _ := slices.BinarySearch(c.params, n.Offset)
 		return &ast.Param{Position: position}

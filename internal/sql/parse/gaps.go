@@ -23,6 +23,7 @@ type gaps struct {
 // What the parser carries through in the place of something that it lacks.
 const (
 	invisibleComment = "invisible\x01"
+	nextTransaction  = "next_"
 	defaultFunction  = "default_expression"
 )
 
@@ -53,6 +54,8 @@ func closeGaps(sql string, tokens []Token) gaps {
 		case t.Kind == Number && len(t.Text) > 66 && !strings.ContainsAny(t.Text, "eE"): // too long for a DECIMAL
 			r.tokens = rest[1:]
 			r.out.WriteString(t.Text + "e0")
+		case tokens[0].Is("SET") && (r.take("@ @ transaction_isolation =") || r.take("@ @ transaction_read_only =")):
+			r.out.WriteString(nextTransaction + rest[2].Text + " =") // the parser cannot tell it from @@SESSION.
 		case t.Kind == Word && (r.lockClauses() || r.intoVariables() || inserts && r.rowAlias() || defines && r.definition()):
 		default:
 			r.copy()

@@ -103,6 +103,9 @@ func (c *converter) set(n *tidb.SetStmt) ast.Statement {
 		if word, ok := setting.Value.(*ast.Column); ok && setting.Variable.Scope != ast.User {
 			setting.Value = text(word.Name) // as in SET autocommit = OFF
 		}
+		if name, ok := strings.CutPrefix(setting.Variable.Name, nextTransaction+"transaction_"); ok && a.IsSystem {
+			setting.Variable = ast.Variable{Name: "transaction_" + name, Scope: ast.NextTransaction}
+		}
 		if a.Name == tidb.SetNames || a.Name == tidb.SetCharset {
 			setting.Variable = ast.Variable{Name: "character_set_client", Scope: ast.Session}
 		}

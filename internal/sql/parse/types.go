@@ -2,6 +2,7 @@ package parse
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/pingcap/tidb/pkg/parser/mysql"
@@ -12,7 +13,7 @@ import (
 )
 
 var sizes = map[byte]int{
-	mysql.TypeTiny: 1, mysql.TypeShort: 2, mysql.TypeInt24: 3, mysql.TypeLong: 4, mysql.TypeLonglong: 8, mysql.TypeYear: 2,
+	mysql.TypeTiny: 1, mysql.TypeShort: 2, mysql.TypeInt24: 3, mysql.TypeLong: 4, mysql.TypeLonglong: 8, mysql.TypeYear: 1,
 	mysql.TypeFloat: 4, mysql.TypeDouble: 8,
 	mysql.TypeTinyBlob: 1<<8 - 1, mysql.TypeBlob: 1<<16 - 1, mysql.TypeMediumBlob: 1<<24 - 1, mysql.TypeLongBlob: math.MaxInt32,
 }
@@ -34,7 +35,10 @@ func columnType(n *types.FieldType) ast.ColumnDef {
 	switch n.GetType() {
 	case mysql.TypeTiny, mysql.TypeShort, mysql.TypeInt24, mysql.TypeLong, mysql.TypeLonglong, mysql.TypeYear:
 		if t.Kind, t.Scale = index.KindInt, 0; mysql.HasUnsignedFlag(n.GetFlag()) || n.GetType() == mysql.TypeYear {
-			t.Kind = index.KindUint
+			t.Kind, t.Year = index.KindUint, n.GetType() == mysql.TypeYear
+		}
+		if mysql.HasZerofillFlag(n.GetFlag()) && !t.Year {
+			t.ZeroFill = uint8(lengthOr(len(strconv.FormatUint(math.MaxUint64>>(64-8*t.Size), 10))))
 		}
 		if name != "tinyint(1)" {
 			name, _, _ = strings.Cut(name, "(")
@@ -42,7 +46,7 @@ func columnType(n *types.FieldType) ast.ColumnDef {
 	case mysql.TypeNewDecimal:
 		t.Kind, t.Size = index.KindDecimal, lengthOr(10)
 	case mysql.TypeFloat, mysql.TypeDouble:
-		t.Kind = index.KindFloat
+		t.Kind, t.Scale = index.KindFloat, min(t.Scale, 30)
 	case mysql.TypeString, mysql.TypeVarchar, mysql.TypeVarString:
 		t.Kind, t.Size, t.Fixed = stringKind, lengthOr(1), n.GetType() == mysql.TypeString
 	case mysql.TypeTinyBlob, mysql.TypeBlob, mysql.TypeMediumBlob, mysql.TypeLongBlob:

@@ -250,7 +250,14 @@ func (p *planner) foldBounds(e, column *expr.Expr, operator string, v index.Valu
 	if fit == index.OutOfRange || order != 0 && (operator == "=" || operator == "<>") {
 		return whenNotNull(expr.Satisfies(operator, order))
 	}
-	if t.Kind == index.KindDecimal || order != 0 || operator == "=" || operator == "<>" {
+	if t.Kind != index.KindDecimal && order != 0 { // id > 1.5 becomes id > 1, and id < 1.5 becomes id <= 1
+		whole, _ := t.Convert(index.Decimal(v.Decimal().Truncate(0)))
+		if operator = operator[:1]; operator == "<" == (v.Float() > 0) {
+			operator += "="
+		}
+		return expr.MustCall(operator, column, expr.NewConst(whole))
+	}
+	if t.Kind == index.KindDecimal || t.Year || operator == "=" || operator == "<>" {
 		return e
 	}
 	for _, edge := range []struct {

@@ -25,6 +25,7 @@ type prefix struct {
 	before     *prefix
 	tables     expr.Set
 	rows, cost float64
+	fetched    float64 // the rows of its last table, for each row before
 	unbuffered bool
 }
 
@@ -55,6 +56,8 @@ type search struct {
 	best     *prefix
 	bestCost float64
 	budget   int
+	// sortsAnyway is set once it has been found that reading the sort table first saves no sort.
+	sortsAnyway bool
 }
 
 // joinOrder returns the cheapest order for some tables after a prefix.
@@ -89,7 +92,7 @@ func (p *planner) looksUpBy(t, other *table) bool {
 func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
 	if len(remaining) == 0 {
 		cost := before.cost
-		if by := s.sortTable(); by != nil && before.choice != nil && before.list()[0].table != by {
+		if by := s.sortTable(); by != nil && before.choice != nil && (s.sortsAnyway || before.list()[0].table != by) {
 			cost += before.rows
 		}
 		if cost < s.bestCost || s.best == nil {
@@ -107,11 +110,13 @@ func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
 			continue
 		}
 		next := s.extend(before, t)
-		if s.best != nil && (next.cost >= s.bestCost || next.rows >= leastRows && next.cost >= leastCost && (before.choice != nil || t != s.sortTable())) {
+		sortsFirst := before.choice == nil && t == s.sortTable()
+		s.sortsAnyway = s.sortsAnyway || sortsFirst && next.path.Ref == nil && s.limit >= next.fetched
+		if s.best != nil && (next.cost >= s.bestCost || next.rows >= leastRows && next.cost >= leastCost && (!sortsFirst || s.sortsAnyway)) {
 			continue
 		}
 		if next.rows <= leastRows && next.cost <= leastCost &&
-			(next.path.Rows < 2 || !slices.ContainsFunc(remaining, func(o *table) bool { return o != t && s.looksUpBy(t, o) })) {
+			(next.fetched < 2 || !slices.ContainsFunc(remaining, func(o *table) bool { return o != t && s.looksUpBy(t, o) })) {
 			leastRows, leastCost = next.rows, next.cost
 		}
 		if inSemi {
@@ -155,6 +160,7 @@ func (p *planner) extend(before *prefix, t *table) *prefix {
 	if t.Outer {
 		rows = max(1, rows)
 	}
+	next.fetched = rows
 	next.rows, next.cost = before.rows*rows, before.cost+cost+before.rows*rows*rowCost
 	if p.weighsFilters(before, t) || c.buffered {
 		c.filtered = p.filtered(t, c.path, before.tables, c.path.Rows)
@@ -172,7 +178,9 @@ func (p *planner) considerMaterializing(c *choice, before *prefix, cost, rows fl
 	}
 	alone := p.extend(&prefix{tables: p.known | p.outer, rows: 1}, t)
 	if once := alone.cost + createCost + alone.rows*rowCost; once+before.rows*rowCost < cost+before.rows*rows*rowCost {
-		c.path, c.buffered, c.strategy = alone.path, true, Materialize
+		if c.path, c.buffered, c.strategy = alone.path, true, Materialize; c.path == t.quick {
+			c.path = t.scan() // its ranges count in the cost, but are not used
+		}
 		return once, 1
 	}
 	return cost, rows

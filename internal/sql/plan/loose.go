@@ -12,7 +12,7 @@ import (
 // refuseJumps fails if MySQL would read a covering index by jumping from one
 // value of its leading columns to the next, and lock as it does. Those two paths are not modelled.
 func (p *planner) refuseJumps(t *table) error {
-	if len(p.tables) > 1 || !p.Locks(t.Source) {
+	if len(p.tables) > 1 || t.stored == nil || !p.Locks(t.Source) {
 		return nil
 	}
 	toBeat := t.readCost
@@ -36,12 +36,18 @@ func (p *planner) refuseJumps(t *table) error {
 // groupPrefix returns how many leading parts of an index the block groups by, if it wants no more than the ends of each group.
 func (p *planner) groupPrefix(k *key) int {
 	groups := p.groups()
+	wanted := k.parts[:min(len(groups)+min(1, len(p.block.Aggregates)), len(k.parts))]
 	for _, a := range p.block.Aggregates {
-		if a.Name != "min" && a.Name != "max" || a.Args[0].Op != expr.Column {
+		if a.Name != "min" && a.Name != "max" || a.Args[0].Op != expr.Column || a.Args[0].Position != wanted[len(wanted)-1].Column {
 			return 0
 		}
 	}
-	if len(groups) > len(k.parts) || slices.ContainsFunc(groups, func(g expr.Order) bool {
+	for column, read := range p.tables[0].Read {
+		if read && !slices.ContainsFunc(wanted, func(f index.Field) bool { return f.Column == column }) {
+			return 0
+		}
+	}
+	if p.withoutConstants(groups) == nil || len(groups) > len(k.parts) || slices.ContainsFunc(groups, func(g expr.Order) bool {
 		return g.Op != expr.Column || !slices.ContainsFunc(k.parts[:len(groups)], func(f index.Field) bool { return f.Column == g.Position })
 	}) {
 		return 0

@@ -26,7 +26,9 @@ func (p *planner) quickest(t *table, limit float64, only *key) (best *Path, poss
 		toBeat = min(toBeat, t.indexOnlyCost(k, t.records)+t.records*rowCost)
 	}
 	tr := p.treeOf(t)
-	if tr == nil || tr.impossible {
+	if (p.change == nil || p.change.Joined) && !slices.ContainsFunc(t.keys, func(k *key) bool { return k.constrained }) {
+		return nil, true
+	} else if tr == nil || tr.impossible {
 		return nil, tr == nil
 	}
 	consider := func(path *Path) {

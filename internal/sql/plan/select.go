@@ -160,7 +160,7 @@ func (p *planner) constStep(t *table) *Step {
 // estimate finds the best way to read a table by itself, and reports whether any row can match.
 func (p *planner) estimate(t *table) (possible bool) {
 	t.found, t.matching, t.readCost = t.records, t.records, t.scanCost()
-	if t.stored == nil || t.Anti { // MySQL looks for no ranges inside an anti-join
+	if t.stored == nil {
 		return true
 	}
 	limit := p.limit

@@ -52,10 +52,11 @@ func (p *planner) newTable(source *resolve.Source) (t *table, err error) {
 	}
 	t.records = float64(max(1, t.stored.Rows(), t.stats.Stated))
 	hidden := t.stored.Clustered().Name() == index.Generated
-	for _, x := range t.stored.Indexes() {
-		if definition := source.Table.Key(x.Name()); definition == nil || definition.Invisible {
+	for i := range source.Table.Keys {
+		if source.Table.Keys[i].Invisible {
 			continue
 		}
+		x := t.stored.Index(source.Table.Keys[i].Name)
 		k := &key{Index: x, parts: x.Fields(), holdsAll: true}
 		if x.Unique() || hidden {
 			k.parts = k.parts[:x.Declared()]

@@ -2,6 +2,8 @@ package resolve
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
@@ -90,6 +92,13 @@ func (r *resolver) call(n *ast.Call, s *scope) *expr.Expr {
 		panic(failure{sqlerr.NoDefault.New(column.Name)})
 	}
 	args := r.operands(s, n.Args...)
+	if strings.HasPrefix(n.Name, "json_") || slices.ContainsFunc(args, func(e *expr.Expr) bool { return e.Type.Kind == index.KindJSON }) {
+		for i, arg := range n.Args {
+			if literal, ok := arg.(*ast.Literal); ok && literal.Boolean {
+				args[i] = expr.NewConst(index.JSON(strconv.FormatBool(literal.Value.Int() == 1)))
+			}
+		}
+	}
 	switch {
 	case n.Name == "not":
 		return expr.Not(args[0])

@@ -1,0 +1,18 @@
+CREATE TABLE logs (id INT AUTO_INCREMENT PRIMARY KEY, line VARCHAR(20));
+INSERT INTO logs (line) VALUES ('a'), ('b');
+
+Dump: SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+Dump: START TRANSACTION /*!40100 WITH CONSISTENT SNAPSHOT */;
+Dump: SAVEPOINT sp;
+Dump: SELECT /*!40001 SQL_NO_CACHE */ * FROM `logs`;
+Ops: CREATE TABLE logs_new LIKE logs;
+Ops: RENAME TABLE logs TO logs_old, logs_new TO logs;
+Dump: ROLLBACK TO SAVEPOINT sp;
+Dump: SELECT * FROM `logs`;
+Dump: COMMIT;
+App: BEGIN;
+App: UPDATE logs_old SET line = 'c' WHERE id = 2;
+Ops: CREATE TABLE summary AS SELECT line, COUNT(*) AS n FROM logs_old GROUP BY line;
+App: COMMIT;
+Ops: DROP TABLE logs_old;
+App: SELECT * FROM summary;

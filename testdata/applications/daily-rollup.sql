@@ -1,0 +1,12 @@
+CREATE TABLE hits (id BIGINT AUTO_INCREMENT PRIMARY KEY, page INT NOT NULL, at DATETIME NOT NULL, KEY at (at));
+CREATE TABLE daily (day DATE NOT NULL, page INT NOT NULL, n INT NOT NULL, PRIMARY KEY (day, page));
+INSERT INTO hits (page, at) VALUES (1, '2026-03-01 10:00'), (2, '2026-03-01 11:00'), (1, '2026-03-02 09:00'), (1, '2026-03-03 09:00'), (3, '2026-03-03 10:00'), (3, '2026-03-04 10:00'), (2, '2026-03-05 10:00'), (2, '2026-03-06 10:00');
+INSERT INTO daily VALUES ('2026-03-01', 1, 0);
+
+Cron: BEGIN;
+Cron: INSERT INTO daily (day, page, n) SELECT * FROM (SELECT DATE(at) AS d, page, COUNT(*) AS c FROM hits WHERE at >= '2026-03-01' AND at < '2026-03-01' + INTERVAL 1 DAY GROUP BY DATE(at), page) AS s ON DUPLICATE KEY UPDATE n = s.c;
+Web: INSERT INTO hits (page, at) VALUES (1, '2026-03-07 00:00:00');
+Cron: DELETE FROM hits WHERE DATE(at) = '2026-03-01';
+Web: INSERT INTO hits (page, at) VALUES (1, '2026-03-08 00:00:00');
+Cron: COMMIT;
+Web: SELECT * FROM daily;

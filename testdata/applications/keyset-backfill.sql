@@ -1,0 +1,13 @@
+CREATE TABLE scores (game INT NOT NULL, player INT NOT NULL, points FLOAT, tier TINYINT, PRIMARY KEY (game, player), KEY best (game, points DESC));
+INSERT INTO scores VALUES (1, 1, 1.5, NULL), (1, 2, 3.25, NULL), (1, 5, 2, NULL), (2, 1, 9, NULL), (2, 3, NULL, NULL), (3, 1, 4, NULL);
+
+Job: BEGIN;
+Job: UPDATE scores SET tier = 1 WHERE (game > 1 OR (game = 1 AND player > 2)) AND (game < 2 OR (game = 2 AND player <= 1));
+Job: COMMIT;
+Job: BEGIN;
+Job: SELECT game, player FROM scores WHERE (game, player) > (2, 1) ORDER BY game, player LIMIT 1 FOR UPDATE;
+Job: ROLLBACK;
+Job: BEGIN;
+Job: SELECT player FROM scores WHERE game = 1 ORDER BY points DESC LIMIT 2 FOR UPDATE;
+App: UPDATE scores SET points = 5 WHERE game = 1 AND player = 1;
+Job: COMMIT;

@@ -1,0 +1,12 @@
+create table `users` (`id` bigint unsigned not null auto_increment primary key, `email` varchar(255) not null, `settings` json null, `deleted_at` timestamp null, `updated_at` timestamp null default CURRENT_TIMESTAMP on update CURRENT_TIMESTAMP, `live_email` varchar(255) as (if(`deleted_at` is null, `email`, null)) stored) default character set utf8mb4 collate 'utf8mb4_unicode_ci';
+alter table `users` add unique `users_live_email_unique`(`live_email`);
+alter table `users` add index `users_deleted_at_index`(`deleted_at`);
+insert into `users` (`email`, `settings`) values ('a@example.com', '{"theme": "dark", "n": 1}'), ('m@example.com', null);
+
+A: start transaction;
+A: update `users` set `deleted_at` = '2026-04-01 12:00:00' where `id` = 1 and `users`.`deleted_at` is null;
+B: start transaction;
+B: insert into `users` (`email`) values ('a@example.com');
+A: update `users` set `settings` = json_set(`settings`, '$."n"', 2) where json_unquote(json_extract(`settings`, '$."theme"')) = 'dark' and `id` = 1;
+A: commit;
+B: select `id`, `settings`, `settings`->>'$.theme' from `users` where `deleted_at` is not null lock in share mode;
