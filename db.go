@@ -24,15 +24,18 @@ type Options struct {
 	Collation string
 	// Now is where the clock starts. The default is 2027-01-01 00:00:00 UTC.
 	Now time.Time
+	// ManualClock keeps SLEEP() from moving the clock: the statement is Waiting until [DB.Advance] has.
+	ManualClock bool
 }
 
 // DB is a simulated MySQL server with a database named test.
 type DB struct {
-	server   *exec.Server
-	sessions map[string]*Session
-	news     News
-	observe  func(Event)
-	closed   bool
+	server      *exec.Server
+	sessions    map[string]*Session
+	news        News
+	observe     func(Event)
+	closed      bool
+	manualClock bool
 }
 
 // New returns an empty server. Close it when done, or its goroutines leak.
@@ -45,11 +48,11 @@ func New(options Options) (*DB, error) {
 	if _, ok := index.LookupCollation(v.Collation); !ok {
 		return nil, fmt.Errorf("the collation %s %w", v.Collation, ErrNotModelled)
 	}
-	return open(exec.NewServer(v, cmp.Or(options.Now, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))), nil
+	return open(exec.NewServer(v, cmp.Or(options.Now, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))), options.ManualClock), nil
 }
 
-func open(server *exec.Server) *DB {
-	db := &DB{server: server, sessions: map[string]*Session{}}
+func open(server *exec.Server, manualClock bool) *DB {
+	db := &DB{server: server, sessions: map[string]*Session{}, manualClock: manualClock}
 	server.OnEnd, server.OnDeadlock = db.statementEnded, db.deadlockFound
 	return db
 }
@@ -68,7 +71,7 @@ func (db *DB) Fork() (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(server), nil
+	return open(server, db.manualClock), nil
 }
 
 // Version returns the series of MySQL that is modelled, such as "8.4".
@@ -123,7 +126,7 @@ func (db *DB) Advance(d time.Duration) News {
 // rest lets everything run until it ends, waits or pauses, and returns what happened since it last did.
 func (db *DB) rest() News {
 	engine := db.server.Engine
-	for engine.Settle(); engine.Sleepers() > 0; {
+	for engine.Settle(); engine.Sleepers() > 0 && !db.manualClock; {
 		next, _ := engine.NextDeadline()
 		engine.Advance(next)
 	}

@@ -73,3 +73,6 @@ func (s *Scenario) String() string {
 	}
 	return strings.TrimLeft(script.String(), "\n")
 }
+
+// GoString is String on lines of its own, so that a failing property test shows a script to paste.
+func (s *Scenario) GoString() string { return "\n" + s.String() }

@@ -130,8 +130,8 @@ func (c *Cursor) visit() (verdict, error) {
 	c.count = 0
 	for r := c.walk.records.Record(); ; {
 		verdict, err := c.read(r)
-		switch err { //nolint:errorlint // never wrapped
-		case errRefused:
+		switch err {
+		case errRefused: //nolint:errorlint // never wrapped
 			if c.IfLocked == SkipLocked {
 				return skip, nil
 			}

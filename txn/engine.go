@@ -37,6 +37,7 @@ type Engine struct {
 	linked    bool     // foreign keys are attached to their indexes
 	lastRowID uint64
 	lastTxnID uint64
+	purged    int
 	commits   uint64
 	history   []*Txn // committed and not yet purged, oldest first
 	snapshots []*Txn // with an open snapshot, oldest first

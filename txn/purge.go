@@ -18,6 +18,9 @@ func (e *Engine) Purge() (purged bool) {
 	return purged
 }
 
+// Purged returns how many records purge has removed.
+func (e *Engine) Purged() int { return e.purged }
+
 // purge frees a change, which is the oldest that its row has.
 func (e *Engine) purge(c *change) {
 	t, clustered := c.table, c.table.Clustered()
@@ -41,10 +44,12 @@ func (e *Engine) purge(c *change) {
 			entry, ok := x.Get(x.Key(oldRow))
 			if ok && entry.Deleted() && !x.belongsTo(entry.Key(), record) && !x.neededBy(entry.Key(), newest) {
 				e.remove(x, entry)
+				e.purged++
 			}
 		}
 	}
 	if record.Deleted() && newest == nil {
 		e.remove(clustered, record)
+		e.purged++
 	}
 }

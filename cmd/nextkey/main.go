@@ -2,11 +2,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +39,7 @@ func main() {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand(runCommand())
+	root.AddCommand(runCommand(), verifyCommand())
 	err := root.Execute()
 	if status, ok := errors.AsType[exit](err); ok {
 		os.Exit(int(status))
@@ -44,6 +47,13 @@ func main() {
 		complain(err)
 		os.Exit(int(badInput))
 	}
+}
+
+// interruptible returns a context that the first Ctrl-C cancels. The second ends the program.
+func interruptible() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
 }
 
 func complain(err error) { fmt.Fprintln(os.Stderr, "nextkey:", err) }

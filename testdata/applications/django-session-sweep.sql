@@ -4,6 +4,22 @@ INSERT INTO `django_session` VALUES ('k_9z', 'x', '2020-01-01'), ('ka-1', 'x', '
 
 Web: BEGIN;
 Web: SELECT `session_key` FROM `django_session` WHERE `session_key` = 'k_9z' FOR UPDATE;
+--   = rows ["k_9z"]
+--   + Web django_session IX
+--   + Web django_session.PRIMARY X,REC_NOT_GAP 'k_9z'
 Cron: DELETE FROM `django_session` WHERE `django_session`.`expire_date` < NOW() - INTERVAL 1 DAY;
+--   = waiting
+--   + Cron django_session IX
+--   + Cron django_session.PRIMARY X,REC_NOT_GAP 'k_9z' WAITING
+--   + Cron django_session.django_session_expire_date X 0x99A5420000000000, 'k_9z'
+--   + Cron waits for Web
 Web: UPDATE `django_session` SET `session_data` = 'longer', `expire_date` = '2041-01-01 00:00:00' WHERE `session_key` = 'k_9z';
+--   = error 1213
+--   = Cron resumes: affected 1
+--   - Cron django_session IX
+--   - Cron django_session.PRIMARY X,REC_NOT_GAP 'k_9z' WAITING
+--   - Cron django_session.django_session_expire_date X 0x99A5420000000000, 'k_9z'
+--   - Cron waits for Web
+--   - Web django_session IX
+--   - Web django_session.PRIMARY X,REC_NOT_GAP 'k_9z'
 Web: COMMIT;

@@ -6,7 +6,32 @@ A: SET NAMES utf8mb4, @@SESSION.sql_mode = CONCAT(CONCAT(@@sql_mode, ',STRICT_AL
 A: BEGIN;
 B: BEGIN;
 A: INSERT INTO `comments` (`post_id`, `body`) VALUES (1, 'first');
+--   = affected 1
+--   + A comments IX
+--   + A posts IS
+--   + A posts.PRIMARY S,REC_NOT_GAP 1
 B: INSERT INTO `comments` (`post_id`, `body`) VALUES (1, 'second');
+--   = affected 1
+--   + B comments IX
+--   + B posts IS
+--   + B posts.PRIMARY S,REC_NOT_GAP 1
 A: UPDATE `posts` SET `posts`.`comments_count` = COALESCE(`posts`.`comments_count`, 0) + 1, `posts`.`lock_version` = COALESCE(`posts`.`lock_version`, 0) + 1 WHERE `posts`.`id` = 1;
+--   = waiting
+--   + A posts IX
+--   + A posts.PRIMARY X,REC_NOT_GAP 1 WAITING
+--   + A waits for B
 B: UPDATE `posts` SET `posts`.`comments_count` = COALESCE(`posts`.`comments_count`, 0) + 1 WHERE `posts`.`id` = 1;
+--   = error 1213
+--   = A resumes: affected 1
+--   - A posts.PRIMARY X,REC_NOT_GAP 1 WAITING
+--   - A waits for B
+--   - B comments IX
+--   - B posts IS
+--   - B posts.PRIMARY S,REC_NOT_GAP 1
+--   + A posts.PRIMARY X,REC_NOT_GAP 1
 A: COMMIT;
+--   - A comments IX
+--   - A posts IS
+--   - A posts IX
+--   - A posts.PRIMARY S,REC_NOT_GAP 1
+--   - A posts.PRIMARY X,REC_NOT_GAP 1

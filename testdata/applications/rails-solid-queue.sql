@@ -6,9 +6,52 @@ INSERT INTO `ready` (`job_id`, `queue_name`, `priority`) VALUES (1, 'default', 0
 
 W1: BEGIN;
 W1: SELECT `ready`.`id`, `ready`.`job_id` FROM `ready` WHERE `ready`.`queue_name` = 'default' ORDER BY `ready`.`priority` ASC, `ready`.`job_id` ASC LIMIT 2 FOR UPDATE SKIP LOCKED;
+--   = rows ["1","1"] ["4","4"]
+--   + W1 ready IX
+--   + W1 ready.PRIMARY X,REC_NOT_GAP 1
+--   + W1 ready.PRIMARY X,REC_NOT_GAP 4
+--   + W1 ready.poll_by_queue X 'default', 0, 1, 1
+--   + W1 ready.poll_by_queue X 'default', 0, 4, 4
 W2: BEGIN;
 W2: SELECT `ready`.`id`, `ready`.`job_id` FROM `ready` ORDER BY `ready`.`priority` ASC, `ready`.`job_id` ASC LIMIT 2 FOR UPDATE SKIP LOCKED;
+--   = rows ["2","2"] ["3","3"]
+--   + W2 ready IX
+--   + W2 ready.PRIMARY X,REC_NOT_GAP 2
+--   + W2 ready.PRIMARY X,REC_NOT_GAP 3
+--   + W2 ready.poll_all X 0, 1, 1
+--   + W2 ready.poll_all X 0, 2, 2
+--   + W2 ready.poll_all X 0, 4, 4
+--   + W2 ready.poll_all X 1, 3, 3
 W1: INSERT INTO `claimed` (`job_id`, `process_id`) VALUES (1, 7), (4, 7) AS `claimed_values` ON DUPLICATE KEY UPDATE `job_id` = `claimed`.`job_id`;
+--   = affected 2
+--   + W1 claimed IX
+--   + W1 jobs IS
+--   + W1 jobs.PRIMARY S,REC_NOT_GAP 1
+--   + W1 jobs.PRIMARY S,REC_NOT_GAP 4
 W1: DELETE FROM `ready` WHERE `ready`.`id` IN (1, 4);
+--   = waiting
+--   + W1 ready.poll_all X,REC_NOT_GAP 0, 1, 1 WAITING
+--   + W1 waits for W2
 W2: COMMIT;
+--   = W1 resumes: affected 2
+--   - W1 ready.poll_all X,REC_NOT_GAP 0, 1, 1 WAITING
+--   - W1 waits for W2
+--   - W2 ready IX
+--   - W2 ready.PRIMARY X,REC_NOT_GAP 2
+--   - W2 ready.PRIMARY X,REC_NOT_GAP 3
+--   - W2 ready.poll_all X 0, 1, 1
+--   - W2 ready.poll_all X 0, 2, 2
+--   - W2 ready.poll_all X 0, 4, 4
+--   - W2 ready.poll_all X 1, 3, 3
+--   + W1 ready.poll_all X,REC_NOT_GAP 0, 1, 1
 W1: COMMIT;
+--   - W1 claimed IX
+--   - W1 jobs IS
+--   - W1 jobs.PRIMARY S,REC_NOT_GAP 1
+--   - W1 jobs.PRIMARY S,REC_NOT_GAP 4
+--   - W1 ready IX
+--   - W1 ready.PRIMARY X,REC_NOT_GAP 1
+--   - W1 ready.PRIMARY X,REC_NOT_GAP 4
+--   - W1 ready.poll_all X,REC_NOT_GAP 0, 1, 1
+--   - W1 ready.poll_by_queue X 'default', 0, 1, 1
+--   - W1 ready.poll_by_queue X 'default', 0, 4, 4

@@ -7,8 +7,29 @@ INSERT INTO members VALUES (1, 10, 100, 'a'), (2, 20, 200, 'b'), (3, 30, 300, 'c
 
 A: BEGIN;
 A: INSERT INTO members VALUES (4, 15, 200, 'b');
+--   = error 1062
+--   + A members IX
+--   + A members.PRIMARY X supremum pseudo-record
+--   + A members.by_club X,GAP 20, 2
+--   + A members.by_nick S 'b', 2
 A: ROLLBACK;
+--   - A members IX
+--   - A members.PRIMARY X supremum pseudo-record
+--   - A members.by_club X,GAP 20, 2
+--   - A members.by_nick S 'b', 2
 A: BEGIN;
 A: SELECT id FROM members WHERE club = 15 FOR UPDATE;
+--   + A members IX
+--   + A members.by_club X,GAP 20, 2
 B: INSERT INTO members VALUES (5, 15, 200, 'x');
+--   = waiting
+--   + B members IX
+--   + B members.by_club X,GAP,INSERT_INTENTION 20, 2 WAITING
+--   + B waits for A
 A: COMMIT;
+--   = B resumes: error 1062
+--   - A members IX
+--   - A members.by_club X,GAP 20, 2
+--   - B members IX
+--   - B members.by_club X,GAP,INSERT_INTENTION 20, 2 WAITING
+--   - B waits for A

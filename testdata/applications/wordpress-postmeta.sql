@@ -5,8 +5,54 @@ INSERT INTO wp_postmeta (post_id, meta_key, meta_value) VALUES (1, '_stock', '5'
 
 A: BEGIN;
 A: UPDATE wp_postmeta SET meta_value = meta_value - 1.000000 WHERE post_id = 1 AND meta_key = '_stock';
+--   = affected 1
+--   + A wp_postmeta IX
+--   + A wp_postmeta.PRIMARY X,REC_NOT_GAP 1
+--   + A wp_postmeta.PRIMARY X,REC_NOT_GAP 4
+--   + A wp_postmeta.meta_key X '_stock', 1
+--   + A wp_postmeta.meta_key X '_stock', 4
+--   + A wp_postmeta.meta_key X supremum pseudo-record
 B: BEGIN;
 B: DELETE pm FROM wp_postmeta pm LEFT JOIN wp_posts p ON p.ID = pm.post_id WHERE p.ID IS NULL;
+--   = waiting
+--   + B waits for A
+--   + B wp_postmeta IX
+--   + B wp_postmeta.PRIMARY X 1 WAITING
 A: SELECT meta_value FROM wp_postmeta WHERE post_id = '1' AND meta_key = '_stock';
+--   = rows ["4"]
 A: COMMIT;
+--   = B resumes: affected 1
+--   - A wp_postmeta IX
+--   - A wp_postmeta.PRIMARY X,REC_NOT_GAP 1
+--   - A wp_postmeta.PRIMARY X,REC_NOT_GAP 4
+--   - A wp_postmeta.meta_key X '_stock', 1
+--   - A wp_postmeta.meta_key X '_stock', 4
+--   - A wp_postmeta.meta_key X supremum pseudo-record
+--   - B waits for A
+--   - B wp_postmeta.PRIMARY X 1 WAITING
+--   + B wp_postmeta.PRIMARY X 1
+--   + B wp_postmeta.PRIMARY X 2
+--   + B wp_postmeta.PRIMARY X 3
+--   + B wp_postmeta.PRIMARY X 4
+--   + B wp_postmeta.PRIMARY X 5
+--   + B wp_postmeta.PRIMARY X 6
+--   + B wp_postmeta.PRIMARY X 7
+--   + B wp_postmeta.PRIMARY X supremum pseudo-record
+--   + B wp_posts IS
+--   + B wp_posts.PRIMARY S supremum pseudo-record
+--   + B wp_posts.PRIMARY S,REC_NOT_GAP 1
+--   + B wp_posts.PRIMARY S,REC_NOT_GAP 2
 B: COMMIT;
+--   - B wp_postmeta IX
+--   - B wp_postmeta.PRIMARY X 1
+--   - B wp_postmeta.PRIMARY X 2
+--   - B wp_postmeta.PRIMARY X 3
+--   - B wp_postmeta.PRIMARY X 4
+--   - B wp_postmeta.PRIMARY X 5
+--   - B wp_postmeta.PRIMARY X 6
+--   - B wp_postmeta.PRIMARY X 7
+--   - B wp_postmeta.PRIMARY X supremum pseudo-record
+--   - B wp_posts IS
+--   - B wp_posts.PRIMARY S supremum pseudo-record
+--   - B wp_posts.PRIMARY S,REC_NOT_GAP 1
+--   - B wp_posts.PRIMARY S,REC_NOT_GAP 2

@@ -89,7 +89,7 @@ func (r *run) search(step *plan.Step, path *plan.Path) (txn.Search, bool) {
 	for i, ref := range path.Ref {
 		v, f := ref.Eval(&r.env), &path.Index.Fields()[i]
 		var ok bool
-		if values[i], ok = plan.StoredKey(&r.env, &source.Table.Columns[f.Column].Type, v); !ok && !(v.IsNull() && ref.NullSafe) {
+		if values[i], ok = plan.StoredKey(&r.env, &source.Table.Columns[f.Column].Type, v); !ok && (!v.IsNull() || !ref.NullSafe) {
 			return search, false
 		}
 	}

@@ -79,9 +79,10 @@ func setOf(t *index.Type, v index.Value) (index.Value, index.Fit) {
 // zeroOf returns what a NOT NULL column without a default gets.
 func zeroOf(c *ast.ColumnDef) index.Value {
 	v := index.Text("")
-	if c.Type.Kind == index.KindEnum {
+	switch c.Type.Kind {
+	case index.KindEnum:
 		v = index.Int(1)
-	} else if c.Type.Kind == index.KindJSON {
+	case index.KindJSON:
 		v = index.JSON("null")
 	}
 	v, _ = c.Type.Convert(v)

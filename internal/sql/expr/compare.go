@@ -78,14 +78,14 @@ func (env *Env) Order(a, b value, collation *index.Collation) int {
 // AppendHash appends bytes that are the same for values that are equal in GROUP BY or DISTINCT.
 func AppendHash(to []byte, v value, collation *index.Collation) []byte {
 	text := v.String()
-	switch kind := v.Kind(); {
-	case kind == index.KindNull:
+	switch kind := v.Kind(); kind {
+	case index.KindNull:
 		return append(to, 0)
-	case kind == index.KindText || kind == index.KindEnum:
+	case index.KindText, index.KindEnum:
 		return collation.AppendKey(append(to, 1), text)
-	case kind == index.KindDecimal:
+	case index.KindDecimal:
 		text = v.Decimal().String()
-	case kind == index.KindDate || kind == index.KindDateTime:
+	case index.KindDate, index.KindDateTime:
 		t, _ := v.Time()
 		text = index.DateTime(t, 6).String()
 	}

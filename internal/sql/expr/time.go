@@ -217,8 +217,8 @@ func parseDate(c call, args []value) value {
 		switch {
 		case format[0] == '%' && len(format) > 1 && dateLayouts[format[1]] != "":
 			format = format[1:]
-			layout, timed = layout+dateLayouts[format[0]], timed || strings.Contains("HhIlisSTr", format[:1])
-		case strings.Contains(" -/.:,T", format[:1]):
+			layout, timed = layout+dateLayouts[format[0]], timed || strings.ContainsAny(format[:1], "HhIlisSTr")
+		case strings.ContainsAny(format[:1], " -/.:,T"):
 			layout += format[:1]
 		default:
 			return c.fail(sqlerr.Refuse("STR_TO_DATE with the format %q", args[1]))

@@ -220,9 +220,10 @@ func (c *converter) alteration(s *ast.AlterTable, n *tidb.AlterTableSpec) {
 	case tidb.AlterTableAddColumns, tidb.AlterTableModifyColumn, tidb.AlterTableChangeColumn:
 		for _, column := range n.NewColumns {
 			change := ast.ColumnChange{New: new(c.column(&s.Add, column))}
-			if n.Tp == tidb.AlterTableModifyColumn {
+			switch n.Tp {
+			case tidb.AlterTableModifyColumn:
 				change.Old = change.New.Name
-			} else if n.Tp == tidb.AlterTableChangeColumn {
+			case tidb.AlterTableChangeColumn:
 				change.Old = n.OldColumnName.Name.O
 			}
 			if change.First = n.Position != nil && n.Position.Tp == tidb.ColumnPositionFirst; n.Position != nil && n.Position.RelativeColumn != nil {

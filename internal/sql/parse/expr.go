@@ -80,9 +80,10 @@ func (c *converter) convertExpr(node tidb.ExprNode) ast.Expr {
 	case *tidb.BinaryOperationExpr:
 		return c.binary(n)
 	case *tidb.UnaryOperationExpr:
-		if n.Op == opcode.Plus {
+		switch n.Op {
+		case opcode.Plus:
 			return c.expr(n.V)
-		} else if n.Op == opcode.Minus {
+		case opcode.Minus:
 			return c.call("negate", n.V)
 		}
 		return c.call(operators[n.Op], n.V)

@@ -84,7 +84,7 @@ func (p *planner) arrange(chosen []*choice) {
 	switch {
 	case grouped:
 		p.GroupsInOrder = ordered
-		if len(p.OrderBy) > 0 && !(ordered && len(p.OrderBy) <= len(order) && slices.Equal(p.OrderBy, p.wantedOrder()[:len(p.OrderBy)])) {
+		if len(p.OrderBy) > 0 && (!ordered || len(p.OrderBy) > len(order) || !slices.Equal(p.OrderBy, p.wantedOrder()[:len(p.OrderBy)])) {
 			p.Sort = Last
 		}
 	case ordered:

@@ -92,7 +92,7 @@ func (p *planner) lookup(t *table, k *key, available expr.Set) *Path {
 		if value.Expr == nil {
 			break
 		}
-		values, unique = append(values, value), unique && !(value.NullSafe && f.Nullable)
+		values, unique = append(values, value), unique && (!value.NullSafe || !f.Nullable)
 	}
 	if values == nil {
 		return nil

@@ -36,9 +36,10 @@ func (r *resolver) from(tables []ast.From, s *scope, locks []ast.LockClause, wri
 			b.Where = append(b.Where, conditions...)
 		}
 		for _, source := range b.Sources[first:] {
-			if n.Join == ast.Straight {
+			switch n.Join {
+			case ast.Straight:
 				source.After |= before
-			} else if n.Join == ast.Left {
+			case ast.Left:
 				source.joinOuter(conditions, before)
 			}
 		}
