@@ -89,7 +89,7 @@ func Statements(table Table) *rapid.Generator[string] {
 		for strings.Contains(sql, "{key}") {
 			sql = strings.Replace(sql, "{key}", fmt.Sprint(keys.Draw(t, "key")), 1)
 		}
-		if strings.Contains(sql, "{where}") {
+		if strings.Contains(sql, "{where}") { //nolint:staticcheck // a needless draw would hinder shrinking
 			sql = strings.Replace(sql, "{where}", Conditions().Draw(t, "where"), 1)
 		}
 		return strings.Replace(sql, "{t}", table.Name, 1)

@@ -28,18 +28,19 @@ const (
 
 func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
+// root is the command that the others add themselves to.
+var root = &cobra.Command{
+	Use:           "nextkey",
+	Short:         "Show what MySQL's InnoDB locks, who waits, and who is the deadlock victim",
+	Example:       "  nextkey run scenario.sql",
+	SilenceErrors: true,
+	SilenceUsage:  true,
+}
+
 func main() {
-	root := &cobra.Command{
-		Use:           "nextkey",
-		Short:         "Show what MySQL's InnoDB locks, who waits, and who is the deadlock victim",
-		Example:       "  nextkey run scenario.sql",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand(runCommand(), verifyCommand())
 	err := root.Execute()
 	if status, ok := errors.AsType[exit](err); ok {
 		os.Exit(int(status))

@@ -13,6 +13,8 @@ import (
 	"github.com/nextkey/nextkey/scenario"
 )
 
+func init() { root.AddCommand(runCommand()) }
+
 func runCommand() *cobra.Command {
 	var m model
 	var asJSON bool

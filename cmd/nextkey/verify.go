@@ -11,6 +11,8 @@ import (
 	"github.com/nextkey/nextkey/internal/report"
 )
 
+func init() { root.AddCommand(verifyCommand()) }
+
 func verifyCommand() *cobra.Command {
 	var dsn string
 	var transcript bool
