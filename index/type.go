@@ -106,6 +106,9 @@ func (t *Type) convertNumber(v Value) (Value, Fit) {
 		}
 		v = Value{kind: KindFloat, width: uint8(t.Size), n: math.Float64bits(f)}
 	case KindDecimal:
+		if exact, ok := t.exactDecimal(v); ok {
+			return exact, Exact
+		}
 		scale := int32(t.Scale)
 		d, limit := v.Decimal().Round(scale), decimal.New(1, int32(t.Size)-scale).Sub(decimal.New(1, -scale))
 		clamped = d.Abs().GreaterThan(limit)

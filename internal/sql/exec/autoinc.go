@@ -92,7 +92,7 @@ func (n *inserter) reserve() error {
 	}
 	if ids.expected == 0 {
 		if ids.expected = min(uint64(1)<<min(ids.taken, 16), 1<<16-1); ids.taken == 0 && n.in.Query == nil {
-			ids.expected = uint64(len(n.in.Values))
+			ids.expected = uint64(n.valueRows())
 		}
 	}
 	ids.taken++

@@ -200,7 +200,7 @@ func (s *Session) createTable(n *ast.CreateTable, params []index.Value) error {
 	if err := s.create(t); err != nil || fill == nil {
 		return err
 	}
-	if err = s.manipulate("", unresolved(fill), params, (*run).execute); err != nil && !t.Temporary {
+	if err = s.manipulate(unresolved(fill), params, (*run).execute); err != nil && !t.Temporary {
 		s.rollback()
 	}
 	if err != nil {
@@ -264,7 +264,7 @@ func (s *Session) definitionOf(n *ast.CreateTable) (ast.Definition, *ast.Insert,
 	if n.Fill == nil {
 		return d, nil, nil
 	}
-	resolved, err := s.resolve("", unresolved(n.Fill.Query))
+	resolved, err := s.resolve(unresolved(n.Fill.Query))
 	if err != nil {
 		return d, nil, err
 	}

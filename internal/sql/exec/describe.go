@@ -23,8 +23,8 @@ func (s *Session) Describe(sql string) (params int, columns []Column, err error)
 	default:
 		return p.Params, nil, nil
 	}
-	statement := p.resolved
-	if !s.isCurrent(p) {
+	statement := s.stillResolved(p)
+	if statement == nil {
 		look := func(use resolve.Use) (*catalog.Table, error) { return s.look(use.Name) }
 		if statement, err = resolve.Resolve(p.Statement, resolve.Options{Open: look, LooseGrouping: s.loose}); err != nil {
 			return 0, nil, err
@@ -38,17 +38,18 @@ func (s *Session) Describe(sql string) (params int, columns []Column, err error)
 	return p.Params, columns, nil
 }
 
-// isCurrent reports whether a statement was resolved against the tables that its names now stand for.
-func (s *Session) isCurrent(p prepared) bool {
-	if p.resolved == nil || p.loose != s.loose {
-		return false
+// stillResolved returns what a statement last resolved to, if its names stand for the same tables now.
+func (s *Session) stillResolved(p prepared) *resolve.Statement {
+	last := p.last.Load()
+	if last == nil || last.loose != s.loose {
+		return nil
 	}
-	for _, opened := range p.resolved.Opened {
+	for _, opened := range last.Opened {
 		if t, _ := s.look(opened.Name); t != opened.Table {
-			return false
+			return nil
 		}
 	}
-	return true
+	return last.Statement
 }
 
 // look finds a table without taking its metadata lock.

@@ -42,7 +42,11 @@ func (r *run) insert() error {
 	if in.Query != nil {
 		return n.insertSelected()
 	}
-	for _, values := range in.Values {
+	for i := range r.valueRows() {
+		values := in.Values[min(i, len(in.Values)-1)]
+		if r.listed != nil {
+			copy(r.env.Params, r.listed[i])
+		}
 		err := n.insertRow(func(i, column int) error { return n.assign(column, values[i]) })
 		if err != nil {
 			return err
@@ -50,6 +54,9 @@ func (r *run) insert() error {
 	}
 	return nil
 }
+
+// valueRows returns how many rows an INSERT has after VALUES.
+func (r *run) valueRows() int { return max(len(r.Insert.Values), len(r.listed)) }
 
 func (n *inserter) insertSelected() error {
 	insert := func(row index.Row) error {

@@ -100,9 +100,9 @@ func (s *Session) lockForUse(name ast.Name, write bool) error {
 }
 
 // resolve opens a statement's tables and resolves it, unless it was resolved against the same before.
-func (s *Session) resolve(sql string, p prepared) (*resolve.Statement, error) {
+func (s *Session) resolve(p prepared) (*resolve.Statement, error) {
 	for hadLocks := len(s.Tickets()) > 0; ; {
-		statement, err := s.tryResolve(sql, p)
+		statement, err := s.tryResolve(p)
 		if err == nil {
 			err = s.lockRelatives(statement)
 		}
@@ -115,21 +115,22 @@ func (s *Session) resolve(sql string, p prepared) (*resolve.Statement, error) {
 	}
 }
 
-func (s *Session) tryResolve(sql string, p prepared) (*resolve.Statement, error) {
-	same := p.resolved != nil && p.loose == s.loose
-	for i := 0; same && i < len(p.resolved.Opened); i++ {
-		t, err := s.open(p.resolved.Opened[i].Use)
+func (s *Session) tryResolve(p prepared) (*resolve.Statement, error) {
+	last := p.last.Load()
+	same := last != nil && last.loose == s.loose
+	for i := 0; same && i < len(last.Opened); i++ {
+		t, err := s.open(last.Opened[i].Use)
 		if err != nil {
 			return nil, err
 		}
-		same = t == p.resolved.Opened[i].Table
+		same = t == last.Opened[i].Table
 	}
 	if same {
-		return p.resolved, nil
+		return last.Statement, nil
 	}
-	resolved, err := resolve.Resolve(p.Statement, resolve.Options{Open: s.open, LooseGrouping: s.loose})
-	if p.resolved, p.loose = resolved, s.loose; err == nil && sql != "" {
-		s.server.statements.put(sql, p)
+	resolved, err := resolve.Resolve(p.Statement, resolve.Options{Open: s.open, LooseGrouping: s.loose, Literals: p.literals})
+	if err == nil && !resolved.Particular {
+		p.last.Store(&resolution{resolved, s.loose})
 	}
 	return resolved, err
 }

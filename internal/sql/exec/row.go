@@ -113,7 +113,7 @@ func (w *writer) put(column int, v index.Value) (err error) {
 		return w.env.Err
 	}
 	// In any mode, the INSERT of one row cannot have a NULL turned into something else.
-	strict := w.env.Strict || v.IsNull() && w.Insert != nil && len(w.Insert.Values) == 1 && !w.ignore
+	strict := w.env.Strict || v.IsNull() && w.Insert != nil && w.valueRows() == 1 && !w.ignore
 	w.env.Rows[w.Slot][column], err = w.fit(&w.Table.Columns[column], v, w.number, strict)
 	return err
 }

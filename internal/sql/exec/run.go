@@ -23,6 +23,8 @@ type run struct {
 	*resolve.Statement
 	env  expr.Env
 	into []string
+	// listed are the literals of each row, where an INSERT has one row of Values for all.
+	listed []index.Row
 	// unmarked is how the tables without a locking clause are read.
 	unmarked   txn.Locking
 	explaining bool
@@ -37,12 +39,12 @@ type run struct {
 }
 
 // manipulate opens a statement's tables and runs it, undoing it if it fails.
-func (s *Session) manipulate(sql string, p prepared, params []index.Value, how func(*run) error) error {
-	statement, err := s.resolve(sql, p)
+func (s *Session) manipulate(p prepared, params []index.Value, how func(*run) error) error {
+	statement, err := s.resolve(p)
 	if err != nil {
 		return err
 	}
-	r := &run{Session: s, Statement: statement}
+	r := &run{Session: s, Statement: statement, listed: p.rows}
 	r.env = expr.Env{Rows: make([]index.Row, statement.Slots), Params: params, Host: r}
 	if q, ok := p.Statement.(*ast.Query); ok {
 		r.into = q.Into
@@ -117,7 +119,7 @@ func selectOf(e ast.Expr) *ast.Query {
 
 // evaluate computes the values of SET, DO or KILL. Their subqueries lock what they read.
 func (s *Session) evaluate(q *ast.Query, params []index.Value) (row index.Row, _ error) {
-	err := s.manipulate("", unresolved(q), params, func(r *run) error {
+	err := s.manipulate(unresolved(q), params, func(r *run) error {
 		r.unmarked = txn.ForShare
 		rows, err := r.collect(r.Query)
 		if err == nil {

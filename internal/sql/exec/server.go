@@ -3,14 +3,11 @@ package exec
 
 import (
 	"maps"
-	"sync"
 	"time"
 
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
-	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/internal/sql/plan"
-	"github.com/nextkey/nextkey/internal/sql/resolve"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 	"github.com/nextkey/nextkey/internal/version"
 	"github.com/nextkey/nextkey/lockmgr"
@@ -123,44 +120,4 @@ func (s *Server) StateRows(name ast.Name, rows int) error {
 	}
 	s.stored[t.Storage].Stated = rows
 	return nil
-}
-
-// prepared is a parsed statement, and what it last resolved to.
-type prepared struct {
-	parse.Parsed
-	resolved *resolve.Statement
-	loose    bool
-}
-
-// statementCache spares forks, which may run concurrently, parsing the same text again.
-type statementCache struct {
-	mutex   sync.RWMutex
-	entries map[string]prepared
-}
-
-func (c *statementCache) get(sql string) (prepared, error) {
-	c.mutex.RLock()
-	p, ok := c.entries[sql]
-	c.mutex.RUnlock()
-	if ok {
-		return p, nil
-	}
-	parsed, err := parse.Statement(sql)
-	if p = (prepared{Parsed: parsed}); err == nil {
-		c.put(sql, p)
-	}
-	return p, err
-}
-
-func (c *statementCache) put(sql string, p prepared) {
-	const longest, most = 4096, 1024
-	if len(sql) > longest {
-		return
-	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.entries == nil || len(c.entries) >= most {
-		c.entries = map[string]prepared{}
-	}
-	c.entries[sql] = p
 }

@@ -33,6 +33,7 @@ type Session struct {
 	lastEnd      string // how the latest transaction ended
 	activity     string // what SHOW ENGINE INNODB STATUS says that it is doing
 	killed       bool
+	shapeBuffer  []byte
 	settings
 	transaction
 	variables, users variables
@@ -127,13 +128,15 @@ func (s *Session) execute(sql string, params []index.Value) (err error) {
 			err = s.endStatement(sqlerr.Refuse("%s (please report: %v at %s)", Fault, caught, panicSite()))
 		}
 	}()
-	p, err := s.server.statements.get(sql)
-	if err != nil {
-		return err
-	}
-	if p.Params > 0 && len(params) == 0 {
+	p := s.server.statements.prepare(sql, &s.shapeBuffer)
+	switch {
+	case p.err != nil:
+		return p.err
+	case p.literals != nil && len(params) == 0:
+		params = p.literals
+	case p.Params > 0 && len(params) == 0:
 		return sqlerr.Syntax.New("?", 1)
-	} else if p.Params != len(params) {
+	case p.Params != len(params) || p.literals != nil:
 		return sqlerr.WrongArguments.New("EXECUTE")
 	}
 	err = s.dispatch(p, params)
@@ -153,7 +156,7 @@ func panicSite() string {
 func (s *Session) dispatch(p prepared, params []index.Value) error {
 	switch n := p.Statement.(type) {
 	case *ast.Query, *ast.Insert, *ast.Update, *ast.Delete:
-		return s.manipulate(s.SQL, p, params, (*run).execute)
+		return s.manipulate(p, params, (*run).execute)
 	case *ast.Begin:
 		return s.begin(n)
 	case *ast.End:
@@ -166,7 +169,7 @@ func (s *Session) dispatch(p prepared, params []index.Value) error {
 		_, err := s.evaluate(n.Query, params)
 		return err
 	case *ast.Explain:
-		return s.manipulate("", unresolved(n.Statement), params, (*run).explain)
+		return s.manipulate(unresolved(n.Statement), params, (*run).explain)
 	case *ast.Show:
 		return s.show(n, params)
 	case *ast.Use:
@@ -183,11 +186,6 @@ func (s *Session) dispatch(p prepared, params []index.Value) error {
 		return nil
 	}
 	return s.define(p.Statement, params)
-}
-
-func unresolved(statement ast.Statement) (p prepared) {
-	p.Statement = statement
-	return p
 }
 
 // Use changes the session's current database.

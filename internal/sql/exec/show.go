@@ -53,7 +53,7 @@ func (s *Session) show(n *ast.Show, params []index.Value) error {
 	if name.Table != "" {
 		filter("TABLE_NAME", name.Table)
 	}
-	return s.manipulate("", unresolved(showQuery(n, table, columns, filters)), params, (*run).execute)
+	return s.manipulate(unresolved(showQuery(n, table, columns, filters)), params, (*run).execute)
 }
 
 func showQuery(n *ast.Show, table, columns string, filters []ast.Expr) *ast.Query {

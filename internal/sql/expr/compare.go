@@ -25,6 +25,12 @@ func (env *Env) Compare(a, b value, collation *index.Collation) int {
 	switch {
 	case ka == index.KindInt && kb == index.KindInt:
 		return cmp.Compare(a.Int(), b.Int())
+	case ka == index.KindDecimal || kb == index.KindDecimal:
+		if x, y, _, ok := index.Aligned(a, b); ok {
+			return cmp.Compare(x, y)
+		}
+	}
+	switch {
 	case ka == index.KindJSON || kb == index.KindJSON:
 		return env.compareJSON(a, b)
 	case (isString(ka) || ka == index.KindBit) && (isString(kb) || kb == index.KindBit) && (ka != kb || ka != index.KindBit):
@@ -182,7 +188,7 @@ func (env *Env) sortedList(e *Expr) []value {
 		return list
 	}
 	for _, arg := range e.Args[1:] {
-		if arg.Op != Const && arg.Op != Param && !arg.Is("negate") || arg.Tables != 0 {
+		if arg.Op != Const && arg.Op != Param && arg.Op != Literal && !arg.Is("negate") || arg.Tables != 0 {
 			list = nil
 			break
 		}

@@ -45,6 +45,7 @@ type Op uint8
 const (
 	Const Op = iota
 	Param
+	Literal // a constant that is in Env.Params, so that the expression serves for others too
 	Column
 	Variable
 	Call
@@ -130,7 +131,7 @@ func (e *Expr) Eval(env *Env) index.Value {
 	switch e.Op {
 	case Const:
 		return e.Value
-	case Param:
+	case Param, Literal:
 		return env.Params[e.Position]
 	case Column:
 		if row := env.Rows[e.Slot]; row != nil {
@@ -228,7 +229,40 @@ var typeOfKind = [...]*index.Type{
 func NewConst(v index.Value) *Expr {
 	e := &Expr{Op: Const, Value: v, Type: typeOfKind[v.Kind()], Nullable: v.IsNull()}
 	if v.Kind() == index.KindDecimal {
-		e.Type = decimalType(int(-v.Decimal().Exponent()))
+		_, scale, _ := v.Fixed()
+		e.Type = decimalType(scale)
+	}
+	return e
+}
+
+// NewLiteral returns a constant that is found among the parameters, and has the type of this value.
+func NewLiteral(position int, like index.Value) *Expr {
+	e := NewConst(like)
+	e.Op, e.Position, e.Value = Literal, position, index.Value{}
+	return e
+}
+
+// Bind returns the expression as it was written, with a Const for each Literal.
+func (e *Expr) Bind(params []index.Value) *Expr {
+	if len(params) == 0 {
+		return e
+	}
+	return e.Replace(func(e *Expr) *Expr {
+		if e.Op == Literal {
+			return NewConst(params[e.Position])
+		} else if e.Is("negate") && e.Args[0].Op == Literal {
+			return Negative(e.Args[0].Bind(params))
+		}
+		return nil
+	})
+}
+
+// Negative returns minus a constant, as a constant if it can.
+func Negative(constant *Expr) *Expr {
+	var env Env
+	e := MustCall("negate", constant)
+	if v := e.Eval(&env); env.Err == nil {
+		return NewConst(v)
 	}
 	return e
 }

@@ -68,15 +68,8 @@ func arithmeticType(args []*Expr) *index.Type {
 
 // Arithmetic computes +, -, *, /, div or mod of two values that are not NULL. The expression is for messages.
 func (env *Env) Arithmetic(e *Expr, operator string, a, b value) value {
-	if a.Kind() == index.KindInt && b.Kind() == index.KindInt && max(a.Int(), b.Int()) < 1<<31 && min(a.Int(), b.Int()) > -1<<31 {
-		switch operator {
-		case "+":
-			return index.Int(a.Int() + b.Int())
-		case "-":
-			return index.Int(a.Int() - b.Int())
-		case "*":
-			return index.Int(a.Int() * b.Int())
-		}
+	if v, ok := shortArithmetic(operator, a, b); ok {
+		return v
 	}
 	a, b = env.number(a), env.number(b)
 	if (operator == "/" || operator == "div" || operator == "mod") && b.Float() == 0 {
@@ -88,11 +81,39 @@ func (env *Env) Arithmetic(e *Expr, operator string, a, b value) value {
 	d := exactArithmetic(operator, a.Decimal(), b.Decimal())
 	if operator == "/" || operator != "div" && (a.Kind() == index.KindDecimal || b.Kind() == index.KindDecimal) {
 		if d = d.Round(min(max(0, -d.Exponent()), maxScale)); d.NumDigits()+int(d.Exponent()) > maxDigits {
-			return env.fail(sqlerr.Overflow.New("DECIMAL", e))
+			return env.overflow("DECIMAL", e)
 		}
 		return index.Decimal(d)
 	}
 	return env.integer(e, d.BigInt(), a.Kind() == index.KindUint || b.Kind() == index.KindUint && operator != "mod")
+}
+
+// shortArithmetic computes what cannot overflow an int64.
+func shortArithmetic(operator string, a, b value) (value, bool) {
+	x, y, scale, ok := index.Aligned(a, b)
+	integers := a.Kind() == index.KindInt && b.Kind() == index.KindInt
+	switch {
+	case operator == "+":
+		x += y
+	case operator == "-":
+		x -= y
+	case operator == "*" && integers && max(x, y) < 1<<31 && min(x, y) > -1<<31:
+		x *= y
+	case operator == "mod" && integers && y != 0:
+		x %= y
+	case operator == "div" && integers && y != 0:
+		x /= y
+	default:
+		ok = false
+	}
+	if integers || !ok {
+		return index.Int(x), ok
+	}
+	return index.Fixed(x, scale), true
+}
+
+func (env *Env) overflow(typeName string, e *Expr) value {
+	return env.fail(sqlerr.Overflow.New(typeName, e.Bind(env.Params)))
 }
 
 func floatArithmetic(operator string, a, b float64) float64 {
@@ -129,7 +150,7 @@ func exactArithmetic(operator string, a, b decimal.Decimal) decimal.Decimal {
 
 func (env *Env) float(e *Expr, f float64) value {
 	if math.IsInf(f, 0) {
-		return env.fail(sqlerr.Overflow.New("DOUBLE", e))
+		return env.overflow("DOUBLE", e)
 	} else if math.IsNaN(f) {
 		return value{}
 	}
@@ -141,9 +162,9 @@ func (env *Env) integer(e *Expr, n *big.Int, unsigned bool) value {
 	case unsigned && n.IsUint64():
 		return index.Uint(n.Uint64())
 	case unsigned:
-		return env.fail(sqlerr.Overflow.New("BIGINT UNSIGNED", e))
+		return env.overflow("BIGINT UNSIGNED", e)
 	case !n.IsInt64():
-		return env.fail(sqlerr.Overflow.New("BIGINT", e))
+		return env.overflow("BIGINT", e)
 	}
 	return index.Int(n.Int64())
 }

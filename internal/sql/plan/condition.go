@@ -34,7 +34,7 @@ func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
 	for len(terms) > 0 && !c.impossible {
 		term := terms[0]
 		terms = terms[1:]
-		switch folded := p.fold(c.substitute(term)); {
+		switch folded := p.fold(c.substitute(term.Bind(p.env.Params))); {
 		case folded == always:
 		case folded == never:
 			c.impossible = true
@@ -83,7 +83,9 @@ func (p *planner) gather(c *conditions, term *expr.Expr) bool {
 		if v.IsNull() || !indexable(column.Type, v.Kind(), term) || v.Kind().Numeric() != column.Type.Kind.Numeric() {
 			return false
 		}
-		joined.constant = expr.NewConst(v)
+		if joined.constant = other; other.Op != expr.Const {
+			joined.constant = expr.NewConst(v)
+		}
 	default:
 		return false
 	}
@@ -264,7 +266,7 @@ func (p *planner) foldBounds(e, column *expr.Expr, operator string, v index.Valu
 		step            int64
 		beyond, reached string
 	}{{-1, "<", "<="}, {1, ">", ">="}} {
-		if _, fit := t.Convert(index.Decimal(stored.Decimal().Add(index.Int(edge.step).Decimal()))); fit != index.OutOfRange {
+		if _, fit := t.Convert(p.env.Arithmetic(e, "+", stored, index.Fixed(edge.step, 0))); fit != index.OutOfRange {
 			continue
 		}
 		switch operator {

@@ -24,6 +24,9 @@ func (r *resolver) expr(node ast.Expr, s *scope) *expr.Expr {
 	case *ast.Literal:
 		return expr.NewConst(n.Value)
 	case *ast.Param:
+		if r.Literals != nil {
+			return expr.NewLiteral(n.Position, r.Literals[n.Position])
+		}
 		return expr.NewParam(n.Position)
 	case *ast.Column:
 		return s.column(n)
@@ -109,10 +112,7 @@ func (r *resolver) call(n *ast.Call, s *scope) *expr.Expr {
 	case n.Name == "in" && len(args) == 2:
 		return must(expr.NewCall("=", args...))
 	case n.Name == "negate" && args[0].Op == expr.Const:
-		var env expr.Env
-		if v := expr.MustCall("negate", args...).Eval(&env); env.Err == nil {
-			return expr.NewConst(v)
-		}
+		return expr.Negative(args[0])
 	}
 	return must(expr.NewCall(n.Name, args...))
 }

@@ -17,6 +17,9 @@ type Options struct {
 	Open func(Use) (*catalog.Table, error)
 	// LooseGrouping is an sql_mode without ONLY_FULL_GROUP_BY.
 	LooseGrouping bool
+	// Literals, if set, are what the question marks stand for. The result
+	// serves for any others of the same types, unless it is Particular.
+	Literals []index.Value
 }
 
 // Resolve resolves a query, an INSERT, an UPDATE or a DELETE.

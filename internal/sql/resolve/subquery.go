@@ -34,7 +34,8 @@ func (r *resolver) useGeneratedColumns(c *expr.Expr, s *scope) *expr.Expr {
 				continue
 			}
 			definition := r.expr(column.Generated, &scope{tables: []*visible{v}})
-			c = c.Replace(func(e *expr.Expr) *expr.Expr {
+			r.Particular = r.Literals != nil
+			c = c.Bind(r.Literals).Replace(func(e *expr.Expr) *expr.Expr {
 				if e.Op == expr.Call && e.Same(definition) && e.Type.Kind.Numeric() == column.Type.Kind.Numeric() {
 					return v.columns[i]
 				}

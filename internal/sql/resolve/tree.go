@@ -22,6 +22,8 @@ type Statement struct {
 	Subqueries []*Query
 	// Opened are the tables that it was resolved against, in order.
 	Opened []Opened
+	// Particular tells that it depends on the values of Options.Literals.
+	Particular bool
 }
 
 // Use is a mention of a table.
