@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextkey/nextkey/internal/page"
 	"github.com/nextkey/nextkey/internal/report"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -18,6 +19,7 @@ func init() { root.AddCommand(runCommand()) }
 func runCommand() *cobra.Command {
 	var m model
 	var asJSON bool
+	var html htmlFlag
 	command := &cobra.Command{
 		Use:   "run [FILE...]",
 		Short: "Play scenarios step by step",
@@ -29,8 +31,12 @@ The exit status is 0 even if steps end in SQL errors, and 2 if a file cannot be
 read or set up, or has SQL that is not modelled.`,
 		Example: `  nextkey run examples/scenarios/range-for-update.sql
   nextkey run --mysql 8.0 --rows orders=1000000 checkout.sql
+  nextkey run --html transfer.html transfer.sql
   nextkey run --json *.sql`,
 		RunE: func(_ *cobra.Command, files []string) error {
+			if err := html.check(files...); err != nil {
+				return err
+			}
 			if asJSON {
 				return eachFile(files, m.trace)
 			}
@@ -43,12 +49,17 @@ read or set up, or has SQL that is not modelled.`,
 				out := bufio.NewWriter(os.Stdout)
 				_, _ = out.WriteString(separator)
 				separator = "\n"
-				return cmp.Or(report.Printer{Out: out}.Run(displayName(file), s, m.Options), out.Flush())
+				if err := cmp.Or(report.Printer{Out: out}.Run(displayName(file), s, m.Options), out.Flush()); err != nil {
+					return err
+				}
+				return html.write(func() (*page.Page, error) { return page.Play(pageTitle(file), s, m.Options) })
 			})
 		},
 	}
 	m.addFlags(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "print each file's trace as one line of JSON")
+	html.addFlag(command)
+	command.MarkFlagsMutuallyExclusive("html", "json")
 	return command
 }
 

@@ -1,0 +1,161 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/lockmgr"
+	"github.com/nextkey/nextkey/scenario"
+)
+
+const mostRows = 10
+
+func count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func why(reason lockmgr.Reason) string { return reason.String() }
+
+func mermaid(Moment) string { return "" }
+
+func lockPhrase(l nextkey.Lock) string {
+	if l.Index == "" {
+		return l.ModeText + " on table " + l.Table
+	}
+	return fmt.Sprintf("%s on %s.%s (%s)", l.ModeText, l.Table, l.Index, l.Data)
+}
+
+func lockRemark(e nextkey.Event) Remark {
+	format := map[nextkey.EventKind]string{
+		nextkey.LockTaken:    "gets %s.",
+		nextkey.LockBlocked:  "has to wait for %s.",
+		nextkey.LockGranted:  "stops waiting, and gets %s.",
+		nextkey.LockDropped:  "stops waiting for %s, without getting it.",
+		nextkey.LockReturned: "gives back %s.",
+	}[e.Kind]
+	remark := Remark{Session: e.Lock.Session, Text: fmt.Sprintf(format, lockPhrase(e.Lock))}
+	if e.Kind == nextkey.LockTaken || e.Kind == nextkey.LockBlocked {
+		remark.Details = []string{why(e.Lock.Reason)}
+	}
+	if e.Kind == nextkey.LockBlocked {
+		remark.Tone = waiting
+	}
+	return remark
+}
+
+func outcomeOf(r nextkey.Result) Outcome {
+	switch {
+	case r.Err != nil:
+		return Outcome{Text: r.Err.Error(), Tone: bad}
+	case r.Columns != nil:
+		return Outcome{Text: count(len(r.Rows), "row"), Tone: good, Rows: rowsOf(r)}
+	case scenario.ChangesRows(r.SQL):
+		return Outcome{Text: count(r.Affected, "row") + " affected", Tone: good}
+	default:
+		return Outcome{Tone: good}
+	}
+}
+
+func rowsOf(r nextkey.Result) [][]string {
+	if len(r.Rows) == 0 {
+		return nil
+	}
+	rows := [][]string{nil}
+	for _, c := range r.Columns {
+		rows[0] = append(rows[0], c.Name)
+	}
+	for _, row := range r.Rows[:min(len(r.Rows), mostRows)] {
+		var cells []string
+		for _, v := range row {
+			cells = append(cells, v.String())
+		}
+		rows = append(rows, cells)
+	}
+	if len(r.Rows) > mostRows {
+		rows = append(rows, []string{"…"})
+	}
+	return rows
+}
+
+func endRemark(r nextkey.Result, o Outcome, waited bool) Remark {
+	remark := Remark{Session: r.Session, Text: "is done", Details: pathsOf(r)}
+	if waited {
+		remark.Text = "goes on, and is done"
+	}
+	if o.Tone == bad {
+		remark.Text, remark.Tone = "fails", bad
+	}
+	if o.Text == "" {
+		remark.Text += " with " + strings.ToUpper(strings.Fields(r.SQL + " it")[0]) + "."
+	} else {
+		remark.Text += ": " + o.Text + "."
+	}
+	return remark
+}
+
+func pathsOf(r nextkey.Result) (paths []string) {
+	for _, path := range r.Paths {
+		text := "Access path: " + path.String() + "."
+		if path.Estimated {
+			text += " That is an estimate, since the table is larger than a page."
+		}
+		paths = append(paths, text)
+	}
+	return paths
+}
+
+// unfinished describes a statement that waits or is paused.
+func unfinished(r nextkey.Result, waits []Wait) (Outcome, Remark) {
+	if r.Status == nextkey.Paused {
+		text := "is about to ask for " + lockPhrase(r.Request)
+		return Outcome{Text: text}, Remark{Session: r.Session, Text: text + ".", Details: []string{"Another session gets in first."}}
+	}
+	var blockers, details []string
+	for _, w := range waits {
+		if w.Waiter == r.Session {
+			blockers, details = append(blockers, w.Blocker), append(details, "It "+w.Text+".")
+		}
+	}
+	text := "waits for " + strings.Join(blockers, " and ")
+	return Outcome{Text: text, Tone: waiting}, Remark{Session: r.Session, Text: text + ".", Tone: waiting, Details: append(details, pathsOf(r)...)}
+}
+
+func cycleOf(d *nextkey.Deadlock) (cycle []Wait) {
+	for i, m := range d.Cycle {
+		next := d.Cycle[(i+1)%len(d.Cycle)]
+		w := Wait{Waiter: m.Session, Blocker: next.Session, InCycle: true}
+		if m.Metadata != nil {
+			w.Text = nameConflict(*m.Metadata)
+		} else {
+			w.Text = conflict(m.Wants, next.Holds)
+		}
+		cycle = append(cycle, w)
+	}
+	return cycle
+}
+
+func deadlockRemark(d *nextkey.Deadlock) Remark {
+	remark := Remark{Text: "Deadlock. " + d.Victim + " is the victim", Tone: bad}
+	victim := d.Cycle[slices.IndexFunc(d.Cycle, func(m nextkey.Member) bool { return m.Session == d.Victim })]
+	if victim.Metadata != nil {
+		remark.Text += ": reads and writes give way to GET_LOCK and DDL, and among equals the latest request does."
+		return remark
+	}
+	cause := ": it weighs least."
+	for _, m := range d.Cycle {
+		if m.Session != d.Victim && m.Weight.Total() == victim.Weight.Total() {
+			cause = ": of the lightest, it comes last in the cycle."
+		}
+		remark.Details = append(remark.Details,
+			fmt.Sprintf("%s weighs %d: %s and %s.", m.Session, m.Weight.Total(), count(m.Weight.UndoRecords, "undo record"), count(m.Weight.LockObjects, "lock object")))
+	}
+	if remark.Text += cause; d.Estimated {
+		remark.Details = append(remark.Details, "The victim is an estimate: locks are counted by the page, and a table here is larger than one.")
+	}
+	return remark
+}
