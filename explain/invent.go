@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/txn"
 )
 
 // row returns the whole row of record n, or a made-up one for the supremum.
@@ -74,24 +75,26 @@ func (p prober) candidates(field int, low, high index.Value) (values []index.Val
 	if t.Kind.Numeric() && !low.IsNull() && !high.IsNull() {
 		values = append(values, fitting(t, index.Decimal(decimal.Avg(low.Decimal(), high.Decimal()).Floor()))...)
 	}
-	return slices.Concat(values, near(t, low), near(t, high))
+	return slices.DeleteFunc(slices.Concat(values, near(t, low), near(t, high)), func(v index.Value) bool {
+		return column == p.definition.Auto && v.Float() == 0 // it would ask for the next id
+	})
 }
 
-// makeUnique changes a row until it is no duplicate, keeping it in the gap before record n.
-func (p prober) makeUnique(row index.Row, n int) bool {
+// makeUnique changes a row until it is a duplicate in no index but except, and is still on target.
+func (p prober) makeUnique(row index.Row, onTarget func() bool, except *txn.Index) bool {
 	for _, x := range p.Table().Indexes() {
 		taken := func() bool {
 			key := x.LeadingKey(row, x.Declared())
 			return x.Seek(key).Key().Begins(key)
 		}
-		if !x.Unique() || x.Name() == index.Generated || !taken() {
+		if !x.Unique() || x == except || x.Name() == index.Generated || !taken() {
 			continue
 		}
 		column, fixed := x.Fields()[x.Declared()-1].Column, false
 		t := &p.definition.Columns[column].Type
 		for _, v := range slices.Concat(near(t, greatest(x.Index, column)), near(t, row[column])) {
 			row[column] = v
-			if fixed = !taken() && p.fallsBefore(n, row); fixed {
+			if fixed = !taken() && onTarget(); fixed {
 				break
 			}
 		}

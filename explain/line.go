@@ -16,7 +16,7 @@ import (
 const (
 	mostIntervals = 100
 	mostPoints    = 12
-	mostKeys      = 4
+	mostKeys      = 6
 )
 
 // line is an index as one session holds it. Its places alternate: 2n is the gap
@@ -113,7 +113,7 @@ func listKeys(keys []Key, count int) string {
 		texts = append(texts, key.String())
 	}
 	if count > len(keys) {
-		texts = append(texts, number(count-len(keys))+" more")
+		texts = append(texts[:mostKeys/2], number(count-mostKeys/2)+" more")
 	}
 	return strings.Join(texts[:len(texts)-1], ", ") + " and " + texts[len(texts)-1]
 }

@@ -64,27 +64,27 @@ func Why(l nextkey.Lock) string { return why(l.Reason, l.Kind, l.Index != "" && 
 func why(reason lockmgr.Reason, kind lockmgr.Kind, supremum bool) string {
 	switch {
 	case reason == lockmgr.Scanned && kind == lockmgr.RecordOnly:
-		return "The search read this record, and had no need of the gap before it."
+		return "The search read this record, and did not need the gap before it."
 	case reason == lockmgr.Scanned && kind == lockmgr.Gap:
 		return "The search read a record that was locked already, and added the gap so that no new row can appear there."
 	case reason == lockmgr.EndOfRange && supremum:
-		return "The search reached the end of the index, so no new row may appear after the last one."
+		return "The search ran to the end of the index, and no new row may appear there."
 	case reason == lockmgr.EndOfRange && kind == lockmgr.Gap:
-		return "What the search looked for ends in this gap, so no new row may appear in it."
+		return "The search ends in this gap, and no new row may appear in it."
 	case reason == lockmgr.ForeignKey && (kind == lockmgr.Gap || supremum):
 		return "A foreign key was checked, and no row may appear where it found no more."
 	}
 	return [...]string{
 		lockmgr.Scanned:        "A search locks each record that it reads, matching or not, and the gap before it so that no new row can appear there.",
 		lockmgr.EndOfRange:     "This record is outside the range, but the search had to lock and read it to find that out.",
-		lockmgr.RowOfEntry:     "The search came through a secondary index, and locks the row behind an entry as well.",
+		lockmgr.RowOfEntry:     "A search through a secondary index also locks the row behind an entry.",
 		lockmgr.DuplicateCheck: "A write looked here for another row with the same unique key, and what it found must stay true.",
 		lockmgr.ForeignKey:     "A foreign key was checked or cascaded here, and what it found must stay true.",
 		lockmgr.Inherited:      "A record came or went beside a lock, so that lock was passed on to this gap.",
-		lockmgr.MadeExplicit:   "A record that a transaction has written or deleted is its own until it ends.",
+		lockmgr.MadeExplicit:   "What a transaction has written or deleted is its own until it ends.",
 		lockmgr.Changing:       "This record is about to be changed or deleted, so nobody else may hold it.",
 		lockmgr.Inserting:      "An insert needs this gap, and waits for anyone who has locked it.",
-		lockmgr.Intention:      "This only announces row locks in the table, and holds up no other row lock.",
+		lockmgr.Intention:      "This only announces row locks in the table, and holds up no read or write.",
 		lockmgr.AutoIncrement:  "An insert holds the AUTO_INCREMENT counter until its statement ends.",
 		lockmgr.Requested:      "LOCK TABLES or a change of the table's definition asked for the whole table.",
 	}[reason]

@@ -92,15 +92,16 @@ func tryAll(statements []string, try func(string) (Probe, error)) (probes []Prob
 	return probes, nil
 }
 
-// probe runs, for each question about the lines, the first statement that is valid in these tables.
+// probe runs, for each question about the lines, the first statement that is valid in these
+// tables and is not held up in another index before it gets there.
 func (h *holder) probe(lines []*line) (probes []Probe) {
 	for _, l := range lines {
-		for _, alternatives := range newProber(h, l).questions() {
+		for _, alternatives := range newProber(h, l).questions(len(lines) == 1 || l.central()) {
 			for _, sql := range alternatives {
 				if slices.ContainsFunc(probes, func(p Probe) bool { return p.SQL == sql }) {
 					break
 				}
-				if p, err := h.tryMadeUp(sql); err == nil && p.Error == "" {
+				if p, err := h.tryMadeUp(sql); err == nil && p.Error == "" && (!p.Waits || p.Blocker.Index == l.Name()) {
 					probes = append(probes, p)
 					break
 				}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/lockmgr"
 )
 
 // prober makes up statements that touch one index at the edges of what is locked.
@@ -13,6 +14,11 @@ import (
 type prober struct {
 	*line
 	table string // as SQL
+}
+
+// central reports whether the index has more than the rows behind entries, and entries that were written.
+func (l *line) central() bool {
+	return slices.ContainsFunc(l.locks, func(lock Lock) bool { return !lock.Implicit && lock.Reason != lockmgr.RowOfEntry.String() })
 }
 
 // question is statements that ask the same thing, the best first.
@@ -39,7 +45,14 @@ func (p prober) edges() (places []int) {
 	return slices.Compact(places)
 }
 
-func (p prober) questions() (all []question) {
+// questions go round the edges of what is locked, or else only to the first locked record.
+func (p prober) questions(thorough bool) (all []question) {
+	if first := p.stretches()[0].first; !thorough && first%2 == 1 {
+		if p.Clustered() {
+			all = append([]question{p.write(first / 2)}, p.reads(first/2)...)
+		}
+		return append(all, p.insertAgain(first/2))
+	}
 	var lockedRow, lockedGap, freeRow = -1, -1, -1
 	for _, place := range p.edges() {
 		n, locked := place/2, p.places[place] != free
@@ -56,7 +69,7 @@ func (p prober) questions() (all []question) {
 		}
 	}
 	if lockedRow >= 0 {
-		all = append(all, p.reads(lockedRow)...)
+		all = append(append(all, p.reads(lockedRow)...), p.insertAgain(lockedRow))
 	}
 	if lockedGap >= 0 && p.Clustered() && lockedRow < 0 {
 		all = append(all, p.readMissing(lockedGap))
@@ -124,23 +137,37 @@ func (p prober) assign(row index.Row, column int, v index.Value) string {
 
 func (p prober) insertBefore(n int) (q question) {
 	for _, row := range p.rowsBefore(n, p.row(max(0, n-1))) {
-		if !p.makeUnique(row, n) {
-			continue
+		if p.makeUnique(row, func() bool { return p.fallsBefore(n, row) }, nil) {
+			q = append(q, p.insert(row))
 		}
-		var names, values []string
-		for column, c := range p.definition.Columns {
-			v := row[column]
-			if c.Generated != nil || !p.indexed(column) && (!c.NotNull || c.Default != nil) {
-				continue
-			}
-			if !p.indexed(column) && len(v.String()) > longestFiller {
-				v = plainValue(&c.Type)
-			}
-			names, values = append(names, p.name(column)), append(values, literal(v))
-		}
-		q = append(q, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", p.table, strings.Join(names, ", "), strings.Join(values, ", ")))
 	}
 	return q
+}
+
+// insertAgain repeats the unique key of record n, if that is only held by having been written.
+func (p prober) insertAgain(n int) question {
+	row := p.row(n)
+	key := p.LeadingKey(row, p.Declared())
+	if !p.Unique() || p.searched() || !p.makeUnique(row, func() bool { return p.LeadingKey(row, p.Declared()) == key }, p.Index) {
+		return nil
+	}
+	return question{p.insert(row)}
+}
+
+// insert names the columns that are indexed or need a value.
+func (p prober) insert(row index.Row) string {
+	var names, values []string
+	for column, c := range p.definition.Columns {
+		v := row[column]
+		if c.Generated != nil || !p.indexed(column) && (!c.NotNull || c.Default != nil) {
+			continue
+		}
+		if !p.indexed(column) && len(v.String()) > longestFiller {
+			v = plainValue(&c.Type)
+		}
+		names, values = append(names, p.name(column)), append(values, literal(v))
+	}
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", p.table, strings.Join(names, ", "), strings.Join(values, ", "))
 }
 
 // longestFiller is the longest value that is copied into a column that does not matter.

@@ -57,7 +57,10 @@ func (h *holder) warnings(e *Explanation, lines []*line, sparable map[*plan.Step
 		}
 	}
 	for _, l := range lines {
-		add(l.endless()...)
+		told := slices.ContainsFunc(all, func(w Warning) bool { return w.Table == l.definition.Table && w.Cause != Estimate })
+		if !told || len(l.records) == 1 || slices.Contains(l.places, free) {
+			add(l.endless()...)
+		}
 	}
 	return all
 }
@@ -72,7 +75,7 @@ func (h *holder) excess(step *plan.Step, matched int, lines []*line) (warnings [
 		}
 	}
 	clauses, totals := rowClauses(h.result.SQL)
-	farMore := !totals && locked >= 2*matched+2
+	farMore := !totals && locked >= 2*matched+3
 	if !whole && !farMore && (clauses.Limit == nil || locked <= matched+1) {
 		return nil
 	}
@@ -164,7 +167,7 @@ func (l *line) searched() bool {
 	return slices.ContainsFunc(l.locks, func(lock Lock) bool { return !lock.Implicit })
 }
 
-// endless warns of a locked gap at the end of an index, unless that is only part of all being locked.
+// endless warns of a locked gap at the end of an index.
 func (l *line) endless() []Warning {
 	table, size := l.definition.Table, len(l.records)-1
 	switch {
@@ -172,10 +175,8 @@ func (l *line) endless() []Warning {
 		return nil
 	case size == 0:
 		return []Warning{{EmptyTable, table, table + " has no rows, so each index is one gap and any search locks all of it. Add some rows to see what production would lock."}}
-	case !slices.Contains(l.places, free):
-		return nil
 	}
-	text := fmt.Sprintf("The last gap of %s.%s runs to infinity, so every insert after %s waits.", table, l.Name(), l.key(size-1))
+	text := fmt.Sprintf("The last gap of %s.%s runs to infinity, so every insert that sorts after %s waits.", table, l.Name(), l.key(size-1))
 	if first := l.Fields()[0]; first.Column == l.definition.Auto && !first.Descending {
 		text += " That is where each new AUTO_INCREMENT id goes."
 	}
