@@ -40,7 +40,7 @@ type Status uint8
 const (
 	Done    Status = iota // it has succeeded or failed
 	Waiting               // for a lock
-	Paused                // before a lock request; see Session.Start
+	Paused                // at a point inside it; see Session.Start and Session.Break
 )
 
 func (s Status) String() string { return [...]string{"done", "waiting", "paused"}[s] }

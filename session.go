@@ -16,7 +16,9 @@ import (
 type Session struct {
 	db      *DB
 	inner   *exec.Session
-	request Lock // the one that it is paused at
+	until   Until
+	breakAt func(Point) bool
+	point   Point // the latest that it has come to
 }
 
 // Session returns the session with this name, and connects it if it is new or was closed.
@@ -81,12 +83,8 @@ func (s *Session) Step() (Result, error) { return s.Resume(AnyRequest) }
 
 // Resume lets a paused statement go on, to the next request that until accepts.
 func (s *Session) Resume(until Until) (Result, error) {
-	if s.inner.PauseAt = nil; until != nil {
-		s.inner.PauseAt = func(request txn.Lock) bool {
-			s.request = s.db.lock(request)
-			return until(s.request)
-		}
-	}
+	s.until = until
+	s.arm()
 	s.inner.Resume()
 	return s.report(s.db.rest())
 }
@@ -119,7 +117,7 @@ func (s *Session) report(news News) (Result, error) {
 		result = resultOf(s.inner)
 	}
 	if result.Status, result.News = s.Status(), news; result.Status == Paused {
-		result.Request = s.request
+		result.Request = s.point.Lock
 	}
 	return result, result.Err
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nextkey/nextkey"
@@ -35,6 +36,7 @@ func (s *Scenario) Open(options nextkey.Options) (*nextkey.DB, error) {
 
 // Played is what one step came to.
 type Played struct {
+	// Step has the statement that goes on as its SQL, after @resume.
 	Step
 	// Result is the step's own, with the news of other sessions.
 	Result nextkey.Result
@@ -44,29 +46,79 @@ type Played struct {
 
 // Play runs the steps on a database from Open, and yields after each, when
 // everything is at rest. SQL errors are outcomes. SQL that is not modelled ends
-// the play with a [*nextkey.LineError].
+// the play with a [*nextkey.LineError]. Of the directives, only @resume and
+// @purge next make something happen, and so only they yield.
 func (s *Scenario) Play(db *nextkey.DB) iter.Seq2[Played, error] {
 	return func(yield func(Played, error) bool) {
-		lines := map[string]int{}
+		p := player{db, map[string]int{}, map[string][]string{}}
 		for _, step := range s.Steps {
-			played := play(db, step)
-			for _, result := range append(played.Result.Resumed, played.Result) {
-				if result.Session == step.Session && result.SQL == step.SQL {
-					lines[step.Session] = step.Line
-				}
-				if errors.Is(result.Err, nextkey.ErrNotModelled) {
-					yield(played, &nextkey.LineError{Line: lines[result.Session], Err: result.Err})
-					return
-				}
-			}
-			if !yield(played, nil) {
+			played, happened, err := p.play(step)
+			if (happened || err != nil) && !yield(played, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-func play(db *nextkey.DB, step Step) Played {
+type player struct {
+	db     *nextkey.DB
+	lines  map[string]int      // of each session's latest statement
+	pauses map[string][]string // the points that each has yet to stop at
+}
+
+func (p player) play(step Step) (played Played, happened bool, _ error) {
+	switch played.Step = step; step.Directive {
+	case Note:
+		return played, false, nil
+	case Pause:
+		p.pause(step)
+		return played, false, nil
+	case Purge:
+		if step.Argument != "next" {
+			p.db.Engine().HoldPurge = step.Argument == "off"
+		} else {
+			p.db.Engine().PurgeNext()
+		}
+		if played.Result.News = p.db.Advance(0); step.Argument == "off" {
+			return played, false, nil
+		}
+	case Resume:
+		session := p.db.Session(step.Session)
+		if session.Status() != nextkey.Paused {
+			return played, false, &nextkey.LineError{Line: step.Line, Err: fmt.Errorf("%s is not paused, but %s", step.Session, session.Status())}
+		}
+		played.Result, _ = session.Resume(nil)
+		played.SQL = played.Result.SQL
+	default:
+		if p.db.Session(step.Session).Status() == nextkey.Paused {
+			return played, false, &nextkey.LineError{Line: step.Line, Err: fmt.Errorf(`%s is paused, and needs "-- @resume %[1]s" first`, step.Session)}
+		}
+		played = execute(p.db, step)
+	}
+	for _, result := range append(played.Result.Resumed, played.Result) {
+		if result.Session == step.Session && result.SQL == step.SQL {
+			p.lines[step.Session] = step.Line
+		}
+		if errors.Is(result.Err, nextkey.ErrNotModelled) {
+			return played, true, &nextkey.LineError{Line: p.lines[result.Session], Err: result.Err}
+		}
+	}
+	return played, true, nil
+}
+
+func (p player) pause(step Step) {
+	p.pauses[step.Session] = append(p.pauses[step.Session], step.Argument)
+	p.db.Session(step.Session).Break(func(point nextkey.Point) bool {
+		name, pauses := pointName(point), p.pauses[step.Session]
+		i := slices.IndexFunc(pauses, func(pause string) bool { return strings.EqualFold(pause, name) })
+		if i >= 0 {
+			p.pauses[step.Session] = slices.Delete(pauses, i, i+1)
+		}
+		return i >= 0
+	})
+}
+
+func execute(db *nextkey.DB, step Step) Played {
 	session, played := db.Session(step.Session), Played{Step: step}
 	var earlier nextkey.News
 	if session.Status() == nextkey.Waiting {

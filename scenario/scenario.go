@@ -34,13 +34,18 @@ type Scenario struct {
 	// Setup is the script up to the first step, as written.
 	Setup string
 	// Rows are the row counts to plan for, by table: see [nextkey.DB.SetRowCount].
-	Rows  map[string]int
-	Steps []Step
+	Rows map[string]int
+	// Checks are queries that must be true at the end of every order, when the scenario is explored.
+	Checks []string
+	Steps  []Step
 }
 
-// Step is a statement in a session.
+// Step is a statement in a session, or else a directive.
 type Step struct {
 	Session, SQL string
+	// Directive is set instead of SQL, with what follows its session's name as Argument.
+	Directive Directive
+	Argument  string
 	// Line is where the step begins in its script, or 0.
 	Line int
 }
@@ -66,7 +71,7 @@ func Read(r io.Reader) (*Scenario, error) {
 // Parse parses a script. Its error is a [*nextkey.LineError]. The SQL is not looked at before it runs.
 func Parse(script string) (*Scenario, error) {
 	s := &Scenario{Setup: script}
-	spellings := map[string]string{}
+	spellings := names{}
 	for piece := range parse.Split(script) {
 		if err := s.add(piece, spellings); err != nil {
 			if _, placed := errors.AsType[*nextkey.LineError](err); !placed {
@@ -78,9 +83,24 @@ func Parse(script string) (*Scenario, error) {
 	return s, nil
 }
 
-func (s *Scenario) add(piece parse.Piece, spellings map[string]string) error {
-	if err := s.obey(piece); err != nil {
+// names has each session's first spelling, since letter case does not tell sessions apart.
+type names map[string]string
+
+func (n names) of(session string) string {
+	key := strings.ToLower(session)
+	if n[key] == "" {
+		n[key] = session
+	}
+	return n[key]
+}
+
+func (s *Scenario) add(piece parse.Piece, spellings names) error {
+	first := s.Steps == nil
+	if err := s.obey(piece, spellings); err != nil {
 		return err
+	}
+	if first && (piece.Label != "" || s.Steps != nil) {
+		s.Setup = s.Setup[:piece.Offset-len(piece.Before)]
 	}
 	switch {
 	case piece.Unfinished:
@@ -88,14 +108,7 @@ func (s *Scenario) add(piece parse.Piece, spellings map[string]string) error {
 	case piece.Label != "" && piece.SQL == "":
 		return fmt.Errorf("no statement after %q", piece.Label+":")
 	case piece.Label != "":
-		if s.Steps == nil {
-			s.Setup = s.Setup[:piece.Offset-len(piece.Before)]
-		}
-		key := strings.ToLower(piece.Label)
-		if spellings[key] == "" {
-			spellings[key] = piece.Label
-		}
-		s.Steps = append(s.Steps, Step{Session: spellings[key], SQL: piece.SQL, Line: piece.Line})
+		s.Steps = append(s.Steps, Step{Session: spellings.of(piece.Label), SQL: piece.SQL, Line: piece.Line})
 	case piece.SQL == "" || s.Steps == nil:
 	case !strings.Contains(piece.Before, "\n"): // A: BEGIN; SELECT 1;
 		s.Steps = append(s.Steps, Step{Session: s.Steps[len(s.Steps)-1].Session, SQL: piece.SQL, Line: piece.Line})

@@ -68,6 +68,7 @@ func (s *Session) suspendFor(state State, limit time.Duration) error {
 		})
 	}
 	e.waits++
+	e.Touch(Waits, Write)
 	s.timer = timer{e.now, later(e.now, max(limit, 0)), e.waits, s}
 	e.timers.ReplaceOrInsert(s.timer)
 	return s.suspend(state)

@@ -1,6 +1,8 @@
 package txn
 
 import (
+	"cmp"
+
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/lockmgr"
 )
@@ -28,6 +30,7 @@ type walk struct {
 	unique    bool
 	delivered bool      // InnoDB has handed a row of this range to the server
 	insisted  index.Key // the row that a semi-consistent read has decided to wait for
+	behind    index.Key // the record before this one, if any
 	reachedTo bool      // the record with the very key of To has been locked
 }
 
@@ -89,18 +92,24 @@ func (c *Cursor) open() error {
 	r, x := &c.Ranges[0], c.Index
 	c.Ranges = c.Ranges[1:]
 	w := walk{Range: r, equal: r.Walk == Up && r.IsEqual(), unique: r.Walk == Up && r.IsUnique(x)}
-	if w.low, w.high = r.Keys(x); r.Walk == Up {
-		w.records = x.Up(w.low)
-		c.walk = w
-		return nil
-	}
-	w.records = x.Below(w.high)
-	c.walk = w
-	if !c.locksGaps() {
+	w.low, w.high = r.Keys(x)
+	w.records = w.seek(x)
+	if c.walk = w; r.Walk == Up || !c.locksGaps() {
 		return nil
 	}
 	// Going down, the gap above the first record would be left out.
 	return untilSure(func() error { return c.lock(x, x.Seek(w.high), lockmgr.Gap, lockmgr.EndOfRange) })
+}
+
+// seek returns a cursor on the first record that the walk has not passed.
+func (w *walk) seek(x *Index) *index.Cursor {
+	switch {
+	case w.Walk != Up:
+		return x.Below(cmp.Or(w.behind, w.high))
+	case w.behind != "":
+		return x.Up(w.behind.Above())
+	}
+	return x.Up(w.low)
 }
 
 func (c *Cursor) start() error {
@@ -129,10 +138,16 @@ func (w *walk) contains(r index.Record) bool { return w.low <= r.Key() && r.Key(
 func (c *Cursor) visit() (verdict, error) {
 	c.count = 0
 	for r := c.walk.records.Record(); ; {
+		if c.Index.watched() {
+			c.touchStep(r)
+		}
 		verdict, err := c.read(r)
 		switch err {
-		case errRefused: //nolint:errorlint // never wrapped
-			if c.IfLocked == SkipLocked {
+		case errPaused: //nolint:errorlint // never wrapped
+			c.walk.records = c.walk.seek(c.Index)
+			r = c.walk.records.Record()
+		case errRefused:
+			if c.walk.behind = r.Key(); c.IfLocked == SkipLocked {
 				return skip, nil
 			}
 			return finish, ErrNoWait
@@ -142,6 +157,7 @@ func (c *Cursor) visit() (verdict, error) {
 				c.count = 0
 			}
 		default:
+			c.walk.behind = r.Key()
 			return verdict, err
 		}
 	}
@@ -193,6 +209,10 @@ func (c *Cursor) readSnapshot(r index.Record) (verdict, error) {
 	x, t := c.Index, c.Index.table
 	if !c.walk.contains(r) {
 		return finish, nil
+	}
+	if x.watched() && !x.Clustered() {
+		row, _ := x.rowOf(r)
+		c.touchVersions(t.Clustered(), row.Key(), row.Key())
 	}
 	if settled := len(t.undo) == 0 && !r.Deleted(); settled && (x.Clustered() || c.Covering) {
 		x.Read(r, c.row)

@@ -30,6 +30,8 @@ type Engine struct {
 	// OnLock and OnDeadlock, if set, hear of events as they happen. They must not change the engine.
 	OnLock     func(lockmgr.Change, Lock)
 	OnDeadlock func(*Deadlock)
+	// OnAccess, if set, hears of each use of shared state. The session is nil outside all work, as in purge.
+	OnAccess func(*Session, Access)
 
 	tables    []*Table // by id; nil where dropped
 	byName    map[string]*Table
@@ -95,7 +97,7 @@ func (e *Engine) Fork() (*Engine, error) {
 
 // Close ends all sessions. Suspended work leaks its goroutine without it.
 func (e *Engine) Close() {
-	e.OnLock, e.OnDeadlock = nil, nil
+	e.OnLock, e.OnDeadlock, e.OnAccess = nil, nil, nil
 	for _, s := range e.sessions {
 		if s != nil && s.coroutine != nil {
 			e.running, s.interrupted = s, true

@@ -177,8 +177,9 @@ func (w write) lockMatches(x *Index, values []index.Value, visit func(index.Reco
 		return err
 	}
 	key, gaps := x.Bound(values), w.isolation.LocksGaps()
-	for records := x.Up(key); ; records.Next() {
-		r := records.Record()
+	for from := key; ; {
+		r := x.Seek(from)
+		x.touch(Gaps, Read, from, position(r))
 		matches := r.Key().Begins(key)
 		request := lockmgr.Request{Mode: lockmgr.S, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey}
 		switch {
@@ -189,10 +190,12 @@ func (w write) lockMatches(x *Index, values []index.Value, visit func(index.Reco
 		case r.Deleted() && gaps:
 			request.Kind = lockmgr.NextKey
 		}
-		if _, err := w.lock(x, r, request); err != nil || !matches {
+		if _, err := w.lock(x, r, request); err == errPaused { //nolint:errorlint // never wrapped
+			continue
+		} else if err != nil || !matches {
 			return err
 		}
-		if !r.Deleted() {
+		if from = r.Key().Above(); !r.Deleted() {
 			if more, err := visit(r); err != nil || !more {
 				return err
 			}
@@ -210,8 +213,12 @@ func (w write) follow(c *constraint, entry index.Record, parentRow index.Row) er
 	if err := w.LockTable(t, lockmgr.IX); err != nil {
 		return err
 	}
-	record, _ := c.child.rowOf(entry)
-	_, err = w.lock(t.Clustered(), record, lockmgr.Request{Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey})
+	var record index.Record
+	err = afterPauses(func() error {
+		record, _ = c.child.rowOf(entry)
+		_, err := w.lock(t.Clustered(), record, lockmgr.Request{Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey})
+		return err
+	})
 	if err != nil || record.Deleted() {
 		return err
 	}

@@ -74,6 +74,7 @@ func (w Writer) change(t *Table, apply func(write) error) error {
 
 func (e *Engine) nextRowID() index.Value {
 	e.lastRowID++
+	e.Touch(RowIDs, Write)
 	return index.RowID(e.lastRowID)
 }
 
@@ -90,6 +91,7 @@ func (w write) insertRecord(x *Index, row index.Row) error {
 			}
 		}
 		next := x.Seek(key)
+		x.touch(Gaps, Read, key, key)
 		if next.Key() == key {
 			return w.revive(x, next, row)
 		}
@@ -98,6 +100,7 @@ func (w write) insertRecord(x *Index, row index.Row) error {
 			return err
 		}
 		record := x.Put(row)
+		w.touchChange(x, record, false)
 		if w.engine.locks.Inserted(x.place(record), x.place(next)); x.Clustered() {
 			w.logChange(w.table, index.Record{}, record)
 		}
@@ -127,6 +130,7 @@ func (w write) revive(x *Index, old index.Record, row index.Row) error {
 
 func (w write) overwrite(x *Index, old index.Record, row index.Row) index.Record {
 	record := x.Replace(old, row)
+	w.touchChange(x, record, !old.Deleted())
 	w.noteSize(x, old, record)
 	return record
 }
@@ -167,6 +171,9 @@ func (x *Index) leadingKey(row index.Row, count int) (index.Key, bool) {
 // level: two rows could otherwise each slip in beside a deleted entry.
 func (w write) checkUnique(x *Index, row index.Row) error {
 	unique, ok := x.uniqueKey(row)
+	if ok && x.watched() {
+		x.touch(Gaps, Read, unique, unique.Above())
+	}
 	if !ok || !x.Seek(unique).Key().Begins(unique) {
 		return nil
 	}

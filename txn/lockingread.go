@@ -72,8 +72,12 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 		return c.offer(entry)
 	}
 	clustered := c.Index.table.Clustered()
-	row, _ := clustered.Get(clustered.Key(c.row))
-	if err := c.lock(clustered, row, lockmgr.RecordOnly, lockmgr.RowOfEntry); err != nil {
+	var row index.Record
+	err := afterPauses(func() error {
+		row, _ = clustered.Get(clustered.Key(c.row))
+		return c.lock(clustered, row, lockmgr.RecordOnly, lockmgr.RowOfEntry)
+	})
+	if err != nil {
 		return finish, err
 	}
 	if row.Deleted() {
@@ -125,8 +129,15 @@ func (c *Cursor) lock(x *Index, r index.Record, kind lockmgr.Kind, reason lockmg
 
 // Unlock gives back the locks that the present row has cost, below REPEATABLE READ.
 func (c *Cursor) Unlock() {
+	s, e := c.tx.session, c.tx.engine
+	if c.count > 0 && s.PauseAt != nil {
+		_ = s.pause(s.point(BeforeUnlock, lockmgr.Lock{Record: c.fresh[0], Mode: c.mode(), Kind: lockmgr.RecordOnly})) // the next wait fails instead
+	}
 	for _, place := range c.fresh[:c.count] {
-		c.tx.engine.locks.Unlock(&c.tx.session.owner, place, c.mode())
+		if x := e.indexes[place.Index]; x.watched() {
+			x.touchLock(x.recordAt(place), c.mode(), lockmgr.RecordOnly)
+		}
+		e.locks.Unlock(&s.owner, place, c.mode())
 	}
 	c.count = 0
 }

@@ -18,6 +18,10 @@ type MetadataLock struct {
 // with ErrDeadlock, ErrTimeout or ErrInterrupted, and rolls nothing back itself.
 func (s *Session) LockMetadata(l MetadataLock, timeout time.Duration) (*lockmgr.Ticket, error) {
 	e := s.engine
+	if err := s.pause(Point{Kind: BeforeMetadata, Metadata: l}); err != nil {
+		return nil, err
+	}
+	e.TouchName(l.Object, l.Mode)
 	t := e.metadata.Lock(&s.owner, l.Object, l.Mode, l.Duration)
 	if !t.Pending {
 		return t, nil
@@ -27,6 +31,7 @@ func (s *Session) LockMetadata(l MetadataLock, timeout time.Duration) (*lockmgr.
 		return nil, ErrTimeout
 	}
 	s.pending = t
+	e.Touch(Waits, Write)
 	defer func() { s.pending = nil }()
 	// Unlike InnoDB, the requester looks for deadlocks itself, before it waits.
 	for t.Pending {
@@ -82,7 +87,7 @@ func rank(t *lockmgr.Ticket) int {
 
 // MetadataBlockers returns the sessions that are in the way of the session's pending metadata lock.
 func (s *Session) MetadataBlockers() []*Session {
-	if s.pending == nil || s.wokenBy != nil || !s.pending.Pending {
+	if s.pending == nil || s.wokenBy != nil || s.state == Paused || !s.pending.Pending {
 		return nil
 	}
 	var blockers []*Session
@@ -110,14 +115,23 @@ func (s *Session) UpgradeMetadata(t *lockmgr.Ticket, mode lockmgr.MetadataMode, 
 
 // DowngradeMetadata makes a granted lock weaker.
 func (s *Session) DowngradeMetadata(t *lockmgr.Ticket, mode lockmgr.MetadataMode) {
+	s.engine.TouchName(t.Object, t.Mode)
 	s.engine.metadata.Change(t, mode)
 }
 
 // UnlockMetadata releases one metadata lock.
-func (s *Session) UnlockMetadata(t *lockmgr.Ticket) { s.engine.metadata.Release(t) }
+func (s *Session) UnlockMetadata(t *lockmgr.Ticket) {
+	s.engine.TouchName(t.Object, t.Mode)
+	s.engine.metadata.Release(t)
+}
 
 // ReleaseMetadata releases the metadata locks of a duration, except among the oldest keep Tickets.
 func (s *Session) ReleaseMetadata(duration lockmgr.Duration, keep int) {
+	for i, t := range s.Tickets() {
+		if i >= keep && t.Duration == duration {
+			s.engine.TouchName(t.Object, t.Mode)
+		}
+	}
 	s.engine.metadata.ReleaseAll(&s.owner, duration, keep)
 }
 

@@ -71,16 +71,9 @@ func (s *Session) Locks() []Lock {
 		if a.Table != b.Table || a.Index == nil || b.Index == nil {
 			return cmp.Or(cmp.Compare(a.Table.id, b.Table.id), cmp.Compare(b.Kind/lockmgr.WholeTable, a.Kind/lockmgr.WholeTable))
 		}
-		return cmp.Or(cmp.Compare(a.Index.id, b.Index.id), cmp.Compare(a.position(), b.position()))
+		return cmp.Or(cmp.Compare(a.Index.id, b.Index.id), cmp.Compare(position(a.Record), position(b.Record)))
 	})
 	return locks
-}
-
-func (l Lock) position() index.Key {
-	if l.Record.IsSupremum() {
-		return index.Key("").Above()
-	}
-	return l.Record.Key()
 }
 
 // Request returns the table or record lock that the session waits for.
@@ -112,6 +105,9 @@ func (e *Engine) RowWaits() RowWaits { return e.rowWaits }
 // lockChanged keeps the scheduler and the wait-for graph in step with the lock manager.
 func (e *Engine) lockChanged(event lockmgr.Event) {
 	s := e.sessions[event.Lock.Owner.ID]
+	if e.OnAccess != nil {
+		e.touchEvent(s, event)
+	}
 	switch event.Change {
 	case lockmgr.Blocked:
 		e.graph.Wait(s, e.sessions[s.owner.Blocker().ID])

@@ -1,19 +1,43 @@
 package txn
 
-// CanPurge reports whether any committed change is older than all snapshots.
+import "slices"
+
+// CanPurge reports whether purge could now get to a transaction that has delete-marked a record.
 func (e *Engine) CanPurge() bool {
-	return len(e.history) > 0 && (len(e.snapshots) == 0 || e.history[0].committed < e.snapshots[0].snapshot)
+	tx := e.nextToPurge()
+	return tx != nil && e.seenByAll(tx)
+}
+
+func (e *Engine) nextToPurge() *Txn {
+	if i := slices.IndexFunc(e.history, func(tx *Txn) bool { return tx.marked }); i >= 0 {
+		return e.history[i]
+	}
+	return nil
+}
+
+func (e *Engine) seenByAll(tx *Txn) bool {
+	return len(e.snapshots) == 0 || tx.committed < e.snapshots[0].snapshot
 }
 
 // Purge forgets the old versions that no snapshot needs, and removes the
 // delete-marked records that only they kept. It reports whether there were any.
-func (e *Engine) Purge() (purged bool) {
-	for ; e.CanPurge(); purged = true {
+func (e *Engine) Purge() bool { return e.purgeThrough(nil) }
+
+// PurgeNext is like Purge, but stops after the first transaction that has delete-marked a record.
+func (e *Engine) PurgeNext() bool { return e.purgeThrough(e.nextToPurge()) }
+
+func (e *Engine) purgeThrough(last *Txn) (purged bool) {
+	for len(e.history) > 0 && e.seenByAll(e.history[0]) {
 		tx := e.history[0]
+		if tx.marked {
+			e.Touch(History, Write)
+		}
 		for _, c := range tx.undo {
 			e.purge(c)
 		}
-		tx.undo, e.history[0], e.history = nil, nil, e.history[1:]
+		if tx.undo, e.history[0], e.history, purged = nil, nil, e.history[1:], true; tx == last {
+			break
+		}
 	}
 	return purged
 }
@@ -26,6 +50,9 @@ func (e *Engine) purge(c *change) {
 	t, clustered := c.table, c.table.Clustered()
 	if len(t.undo) == 0 { // dropped or rebuilt
 		return
+	}
+	if c.writer.marked {
+		clustered.touch(Records, Read, c.key, c.key)
 	}
 	record, _ := clustered.Get(c.key)
 	newest := t.undo[record.ID()]

@@ -15,7 +15,7 @@ var errLookAgain = errors.New("look again")
 // untilSure repeats a step for as long as it is told to look again.
 func untilSure(step func() error) error {
 	for {
-		if err := step(); err != errLookAgain { //nolint:errorlint // never wrapped
+		if err := step(); err != errLookAgain && err != errPaused { //nolint:errorlint // never wrapped
 			return err
 		}
 	}
@@ -41,21 +41,19 @@ func (tx *Txn) lock(x *Index, r index.Record, request lockmgr.Request) (bool, er
 		return false, nil
 	}
 	request.Record = x.place(r)
-	if s.PauseAt != nil && !locks.Holds(&s.owner, request) {
-		changes := x.Changes()
-		if err := s.pause(lockmgr.Lock{Record: request.Record, Mode: request.Mode, Kind: request.Kind, Reason: request.Reason}); err != nil {
+	if s.PauseAt != nil {
+		if err := s.pauseBeforeRequest(request); err != nil {
 			return false, err
 		}
-		if x.Changes() != changes {
-			return false, errLookAgain
-		}
 	}
+	x.touchLock(r, request.Mode, request.Kind)
 	if request.Reason == lockmgr.DuplicateCheck || request.Reason == lockmgr.ForeignKey && !tx.engine.ForeignKeysFirst {
 		s.owner.SkipsGaps = false // a constraint must stay checked to the end of the statement
 	}
 	// An insert cares only for the gap, and who changes a secondary entry has its row already.
 	if request.Kind != lockmgr.InsertIntention && (x.Clustered() || !request.Implicit) {
 		if writer := x.implicitOwner(r); writer != nil {
+			x.touch(Records, Read, r.Key(), r.Key())
 			locks.MakeExplicit(&writer.session.owner, request.Record)
 		}
 	}
@@ -63,6 +61,9 @@ func (tx *Txn) lock(x *Index, r index.Record, request lockmgr.Request) (bool, er
 	case lockmgr.Refused:
 		return false, errRefused
 	case lockmgr.Waiting:
+		if request.Kind == lockmgr.InsertIntention {
+			x.touchGap(Write, r)
+		}
 		return false, cmp.Or(s.waitForRecord(), errLookAgain)
 	default:
 		return result == lockmgr.Granted, nil
@@ -99,11 +100,11 @@ func (tx *Txn) LockTable(t *Table, mode lockmgr.Mode) error {
 		reason = lockmgr.Requested
 	}
 	if s.PauseAt != nil {
-		if err := s.pause(lockmgr.Lock{Table: t.id, Mode: mode, Kind: lockmgr.WholeTable, Reason: reason}); err != nil {
+		if err := s.pause(s.point(BeforeRequest, lockmgr.Lock{Table: t.id, Mode: mode, Kind: lockmgr.WholeTable, Reason: reason})); err != nil {
 			return err
 		}
 	}
-	if !locks.InUse(t.id) {
+	if t.touchLock(mode); !locks.InUse(t.id) {
 		t.estimatePages()
 	}
 	if locks.LockTable(&s.owner, t.id, mode, reason) == lockmgr.Waiting {
@@ -113,11 +114,7 @@ func (tx *Txn) LockTable(t *Table, mode lockmgr.Mode) error {
 }
 
 // AutoIncInUse reports whether any transaction holds or awaits the table's AUTO_INC lock.
-func (e *Engine) AutoIncInUse(t *Table) bool { return e.locks.AutoIncInUse(t.id) }
-
-func (s *Session) pause(request lockmgr.Lock) error {
-	if request.Owner = &s.owner; s.engine.running == s && s.PauseAt(s.engine.describe(request)) {
-		return s.suspend(Paused)
-	}
-	return nil
+func (e *Engine) AutoIncInUse(t *Table) bool {
+	t.Touch(Counter, Read)
+	return e.locks.AutoIncInUse(t.id)
 }

@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -61,6 +62,7 @@ func (e *Engine) Run(s *Session) {
 	}
 	caller := e.running
 	e.running = s
+	s.touch(Progress, Write)
 	s.coroutine.resume()
 	e.running = caller
 	if s.state == Idle {
@@ -81,6 +83,9 @@ func (s *Session) suspend(state State) error {
 		e.abort(s, ErrNoWait)
 	case s.interrupted, !s.coroutine.yield(struct{}{}):
 		e.abort(s, ErrInterrupted)
+	case state == Waiting && s.pausesAt(Point{Kind: WhenWoken}):
+		why := s.wokenBy
+		return cmp.Or(why, s.suspend(Paused))
 	}
 	err := s.wokenBy
 	s.wokenBy = nil
@@ -91,6 +96,9 @@ func (s *Session) suspend(state State) error {
 func (e *Engine) wake(s *Session, err error) {
 	if s.state <= Ready {
 		return
+	}
+	if s.touch(Progress, Write); s.state == Waiting {
+		e.Touch(Waits, Write)
 	}
 	e.stopTimer(s)
 	s.state, s.wokenBy = Ready, err

@@ -12,9 +12,9 @@ type Session struct {
 	LockWaitTimeout time.Duration
 	// SkipForeignKeys is foreign_key_checks = 0.
 	SkipForeignKeys bool
-	// PauseAt, if set, is asked before each request for a lock that the session
-	// does not hold. On true the session is Paused until [Session.Resume].
-	PauseAt func(Lock) bool
+	// PauseAt, if set, is asked at each point that the session's work comes to.
+	// On true the session is Paused until [Session.Resume].
+	PauseAt func(Point) bool
 
 	name   string
 	engine *Engine
@@ -29,6 +29,8 @@ type Session struct {
 	interrupted bool
 	timer       timer
 	pending     *lockmgr.Ticket
+	pausedFor   *lockmgr.Request // so that it does not pause there twice
+	objects     int              // how many lock objects OnAccess has heard of
 }
 
 // State is what a session is doing.
@@ -38,7 +40,7 @@ type State uint8
 const (
 	Idle     State = iota
 	Ready          // it can go on, or is running
-	Paused         // before a lock request; see Session.PauseAt
+	Paused         // see Session.PauseAt
 	Waiting        // for a lock
 	Sleeping       // for the clock
 )
@@ -75,7 +77,7 @@ func (s *Session) Start(work func() error) error {
 	if s.state != Idle {
 		return ErrBusy
 	}
-	s.work, s.err, s.state = work, nil, Ready
+	s.work, s.err, s.state, s.pausedFor = work, nil, Ready, nil
 	s.engine.ready = append(s.engine.ready, s)
 	return nil
 }

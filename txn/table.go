@@ -15,6 +15,7 @@ type Table struct {
 	// Private marks a temporary table, which only one session uses and so needs no locks.
 	Private bool
 
+	engine      *Engine
 	name        string
 	id          lockmgr.TableID
 	schema      index.Schema
@@ -68,7 +69,7 @@ func (e *Engine) newTable(name string, schema index.Schema, foreignKeys []Foreig
 }
 
 func (e *Engine) add(t *Table) {
-	t.id = lockmgr.TableID(len(e.tables))
+	t.id, t.engine = lockmgr.TableID(len(e.tables)), e
 	e.tables, e.byName[t.name], e.linked = append(e.tables, t), t, false
 	for _, x := range t.indexes {
 		x.id = uint32(len(e.indexes))

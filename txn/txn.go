@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nextkey/nextkey/deadlock"
+	"github.com/nextkey/nextkey/lockmgr"
 )
 
 // Isolation is a transaction isolation level.
@@ -35,8 +36,10 @@ type Txn struct {
 	isolation Isolation
 	began     time.Duration
 	undo      []*change
-	snapshot  uint64 // it sees the commits below this; 0 without a snapshot
-	committed uint64 // its place among the commits; 0 until then
+	snapshot  uint64   // it sees the commits below this; 0 without a snapshot
+	committed uint64   // its place among the commits; 0 until then
+	marked    bool     // it has delete-marked a record
+	written   []Access // kept for OnAccess only
 }
 
 // Begin starts a transaction, committing the session's open one first.
@@ -90,8 +93,11 @@ func (tx *Txn) Rollback() error {
 }
 
 func (tx *Txn) end() {
+	if tx.engine.OnAccess != nil {
+		tx.touchEnd()
+	}
 	tx.closeSnapshot()
-	tx.session.txn = nil
+	tx.session.txn, tx.session.objects = nil, 0
 	tx.engine.locks.Release(&tx.session.owner)
 }
 
@@ -124,7 +130,7 @@ func (tx *Txn) Statement(work func() error) error {
 	if err != nil {
 		tx.RollbackTo(start)
 	}
-	tx.engine.locks.ReleaseAutoInc(&tx.session.owner)
+	tx.releaseAutoInc()
 	if !tx.isolation.LocksGaps() {
 		tx.session.owner.SkipsGaps = true
 		tx.closeSnapshot()
@@ -132,16 +138,31 @@ func (tx *Txn) Statement(work func() error) error {
 	return err
 }
 
+func (tx *Txn) releaseAutoInc() {
+	e, owner := tx.engine, &tx.session.owner
+	if e.OnAccess != nil {
+		for id := range owner.Tables() {
+			if owner.HoldsTable(id, lockmgr.AutoInc) {
+				e.tables[id].Touch(Counter, Write)
+			}
+		}
+	}
+	e.locks.ReleaseAutoInc(owner)
+}
+
 // TakeSnapshot fixes what plain reads see, unless that is fixed already.
 // The first plain read does this by itself.
 func (tx *Txn) TakeSnapshot() {
 	if e := tx.engine; tx.snapshot == 0 && tx.open() {
 		tx.snapshot, e.snapshots = e.commits+1, append(e.snapshots, tx)
+		tx.session.touch(Snapshots, Write)
+		e.Touch(History, Read)
 	}
 }
 
 func (tx *Txn) closeSnapshot() {
 	if e := tx.engine; tx.snapshot != 0 {
+		e.Touch(History, useOf(e.OnAccess != nil && e.nextToPurge() != nil))
 		i := slices.Index(e.snapshots, tx)
 		tx.snapshot, e.snapshots = 0, slices.Delete(e.snapshots, i, i+1)
 	}

@@ -42,17 +42,18 @@ func (tx *Txn) undoChange(c *change, partial bool) {
 		}
 		if entry, ok := x.Get(x.Key(row)); ok && !record.Deleted() && !entry.Deleted() {
 			if tx.keepClaim(x, entry, partial); x.neededBy(entry.Key(), c) {
-				x.Restore(entry.Marked(true))
+				tx.restore(x, entry.Marked(true))
 			} else {
 				tx.engine.remove(x, entry)
 			}
 		}
 		if !c.before.Deleted() {
-			x.Put(oldRow)
+			tx.touchChange(x, x.Put(oldRow), false)
 		}
 	}
 	tx.keepClaim(clustered, record, partial)
 	clustered.Restore(c.before)
+	tx.touchChange(clustered, c.before, record.Deleted() == c.before.Deleted())
 	tx.noteSize(clustered, record, c.before)
 	t.setUndo(record.ID(), c.older)
 	if c.before.Deleted() && c.older == nil { // purge has been here already
@@ -70,9 +71,17 @@ func (tx *Txn) keepClaim(x *Index, r index.Record, partial bool) {
 	}
 }
 
+// restore stores a record whose delete mark has changed.
+func (tx *Txn) restore(x *Index, r index.Record) {
+	x.Restore(r)
+	tx.touchChange(x, r, false)
+}
+
 // remove takes a record out of its index, and passes its locks to the next.
 func (e *Engine) remove(x *Index, r index.Record) {
-	x.Remove(r)
+	if x.Remove(r); x.watched() {
+		e.touchRemoval(x, r)
+	}
 	if place := x.place(r); e.locks.Contested(place) {
 		e.locks.Removed(place, x.place(x.Seek(r.Key())))
 	}

@@ -57,7 +57,7 @@ func (w write) replace(old, row index.Row) error {
 			continue
 		}
 		if x.Clustered() {
-			x.Restore(record.Marked(true))
+			w.restore(x, record.Marked(true))
 			w.logChange(t, record, record)
 		} else if err := w.markEntry(x, x.Key(old)); err != nil {
 			return err
@@ -111,7 +111,7 @@ func (w write) markEntry(x *Index, key index.Key) error {
 		}
 		err := w.claim(x, entry)
 		if err == nil {
-			x.Restore(entry.Marked(true))
+			w.restore(x, entry.Marked(true))
 		}
 		return err
 	})

@@ -54,7 +54,14 @@ func (p Printer) step(db *nextkey.DB, played scenario.Played) {
 		p.outcome(db, played.Session+" resumes: ", resumed[0])
 		resumed = resumed[1:]
 	}
-	p.line("%s %s", bold(played.Session+":"), plain(played.SQL))
+	switch played.Directive {
+	case scenario.Purge:
+		p.line("%s", bold("Purge runs."))
+	case scenario.Resume:
+		p.line("%s %s", bold(played.Session+" goes on:"), faint(plain(played.SQL)))
+	default:
+		p.line("%s %s", bold(played.Session+":"), plain(played.SQL))
+	}
 	for _, d := range result.Deadlocks {
 		p.deadlock(d)
 	}
@@ -70,7 +77,7 @@ func (p Printer) outcome(db *nextkey.DB, prefix string, r nextkey.Result) {
 	case r.Status == nextkey.Waiting:
 		text = yellow("waits for " + strings.Join(blockers(db, r.Session), " and "))
 	case r.Status == nextkey.Paused:
-		text = yellow("pauses before it asks for " + lockPhrase(r.Request))
+		text = yellow("pauses " + plain(db.Session(r.Session).Point().String()))
 	case r.Err != nil:
 		text = red(plain(r.Err.Error()))
 	case r.Columns != nil:

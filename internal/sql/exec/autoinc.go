@@ -5,6 +5,7 @@ import (
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/lockmgr"
+	"github.com/nextkey/nextkey/txn"
 )
 
 // The values of innodb_autoinc_lock_mode.
@@ -52,6 +53,7 @@ func (w *writer) countPast(id index.Value) error {
 	}
 	err := w.lockCounter()
 	if err == nil {
+		w.table.Touch(txn.Counter, txn.Add)
 		w.table.AutoIncrement = max(w.table.AutoIncrement, w.idAfter(uint64(id.Int())))
 	}
 	return err
@@ -87,6 +89,7 @@ func (n *inserter) reserve() error {
 		return err
 	}
 	ids := &n.ids
+	n.table.Touch(txn.Counter, txn.Write)
 	if ids.expected == 0 || ids.counted == 0 {
 		ids.next = max(ids.next, n.table.AutoIncrement)
 	}

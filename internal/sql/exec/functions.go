@@ -86,6 +86,7 @@ func (s *Session) sleep(seconds index.Value) (index.Value, error) {
 // draw returns the next of a fixed sequence, so that the same input gives the same trace.
 func (s *Server) draw(function string) index.Value {
 	s.random++
+	s.Engine.Touch(txn.Randomness, txn.Write)
 	switch function {
 	case "uuid": // like MySQL's, they rise with time in their first part
 		return index.Text(fmt.Sprintf("%08x-0000-1000-8000-000000000000", s.random))

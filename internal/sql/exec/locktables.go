@@ -177,6 +177,7 @@ func (s *Session) callUserLock(function string, args []index.Value) (index.Value
 		return s.getLock(name, args[1])
 	}
 	var holder *Session
+	s.server.Engine.TouchName(lockmgr.Object{Namespace: lockmgr.UserLock, Name: name}, lockmgr.SharedRead)
 	for _, session := range s.server.sessions {
 		if session.userLocks[name] != nil {
 			holder = session

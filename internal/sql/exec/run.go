@@ -208,6 +208,9 @@ func (r *run) notePaths(steps []*plan.Step) {
 			r.notePaths(step.Semi.Steps)
 		} else if step.Source != nil && step.Source.Table != nil && step.Source.Table.Storage != "" {
 			r.Result.Paths = append(r.Result.Paths, step)
+			if r.server.Engine.OnAccess != nil && (len(r.Sources) > 1 || !step.Inevitable()) {
+				r.server.Engine.Table(step.Source.Table.Storage).Touch(txn.Statistics, txn.Read)
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
+	"github.com/nextkey/nextkey/txn"
 )
 
 // view is a system table, whose rows are made when they are read.
@@ -81,6 +82,7 @@ func systemTable(name ast.Name) (*catalog.Table, error) {
 }
 
 func (s *Session) systemRows(t *catalog.Table) (rows []index.Row) {
+	s.server.Engine.Touch(txn.Everything, txn.Read)
 	for _, r := range systemTables[t.Database+"."+t.Table].rows(s) {
 		row := make(index.Row, len(t.Columns))
 		for i, c := range t.Columns {

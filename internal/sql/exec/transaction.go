@@ -108,6 +108,9 @@ func (s *Session) forgetTransaction() {
 
 // endStatement commits in autocommit mode, and releases what lasts for a statement.
 func (s *Session) endStatement(err error) error {
+	if !s.spansStatements() {
+		s.PauseBeforeCommit()
+	}
 	switch {
 	case errors.Is(err, txn.ErrDeadlock), s.started && s.Txn() == nil:
 		s.rollback()

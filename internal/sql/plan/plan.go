@@ -84,6 +84,11 @@ type Step struct {
 	Filtered float64
 }
 
+// Inevitable reports whether the path is one that no count of rows could change.
+func (s *Step) Inevitable() bool {
+	return s.Access == Const || len(s.Ranges) == 1 && s.Ranges[0].IsUnique(s.Index)
+}
+
 // Hash is a join of rows where Outer[i] = Inner[i] and all of Rest holds.
 type Hash struct {
 	Outer, Inner, Rest []*expr.Expr
