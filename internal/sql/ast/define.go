@@ -44,6 +44,7 @@ type ColumnDef struct {
 	Default, OnUpdate        Expr
 	DefaultText              string
 	Generated                Expr
+	GeneratedSQL             string
 	Stored                   bool
 	Comment                  string
 	// References is a foreign key declared with the column, which MySQL ignores before version 9.
@@ -88,6 +89,7 @@ func (f *ForeignKey) ImpliedKey() Key {
 type Check struct {
 	Name string
 	Expr Expr
+	SQL  string
 }
 
 // AlterTable is ALTER TABLE, CREATE INDEX or DROP INDEX.

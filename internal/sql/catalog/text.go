@@ -19,24 +19,30 @@ func Quote(separator string, names ...string) string {
 	return strings.Join(quoted, separator)
 }
 
-func actionName(action txn.Action) string {
+// ActionName returns what a foreign key does, as SQL.
+func ActionName(action txn.Action) string {
 	return [...]string{"NO ACTION", "CASCADE", "SET NULL"}[action]
 }
 
-// Orphaned returns the error for a row of the table that lacks its parent, or would if the parent were changed.
-func (t *Table) Orphaned(key ast.ForeignKey, parentChanges bool) error {
+func (t *Table) foreignKeyClause(key ast.ForeignKey) string {
 	parent := Quote(".", key.Parent.Table)
 	if key.Parent.Database != t.Database {
 		parent = Quote(".", key.Parent.Database, key.Parent.Table)
 	}
-	text := fmt.Sprintf("%s, CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
-		Quote(".", t.Database, t.Table), Quote("", key.Name), Quote(", ", key.Columns...), parent, Quote(", ", key.ParentColumns...))
+	text := fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
+		Quote("", key.Name), Quote(", ", key.Columns...), parent, Quote(", ", key.ParentColumns...))
 	if key.OnDelete != txn.Restrict {
-		text += " ON DELETE " + actionName(key.OnDelete)
+		text += " ON DELETE " + ActionName(key.OnDelete)
 	}
 	if key.OnUpdate != txn.Restrict {
-		text += " ON UPDATE " + actionName(key.OnUpdate)
+		text += " ON UPDATE " + ActionName(key.OnUpdate)
 	}
+	return text
+}
+
+// Orphaned returns the error for a row of the table that lacks its parent, or would if the parent were changed.
+func (t *Table) Orphaned(key ast.ForeignKey, parentChanges bool) error {
+	text := Quote(".", t.Database, t.Table) + ", " + t.foreignKeyClause(key)
 	if parentChanges {
 		return sqlerr.RowIsReferenced.New(text)
 	}
@@ -90,6 +96,9 @@ func DefaultText(c *ast.ColumnDef) (string, bool) {
 		return strings.TrimSuffix(c.DefaultText, "()"), c.Default != nil
 	}
 	v, _ := c.Type.Convert(literal.Value)
+	if v.Kind() == index.KindBit {
+		return fmt.Sprintf("b'%b'", uint64(v.Int())), true
+	}
 	return v.String(), !v.IsNull()
 }
 
@@ -103,7 +112,7 @@ func Extra(c *ast.ColumnDef) string {
 	case c.AutoIncrement:
 		words = append(words, "auto_increment")
 	case c.OnUpdate != nil:
-		words = append(words, "on update CURRENT_TIMESTAMP")
+		words = append(words, "on update "+currentTimestamp(c))
 	case c.Generated != nil:
 		words = append(words, map[bool]string{true: "STORED", false: "VIRTUAL"}[c.Stored]+" GENERATED")
 	}

@@ -37,6 +37,8 @@ func (r *run) insert() error {
 	defer func() {
 		if n.firstID != 0 {
 			r.lastInsertID, r.Result.InsertID = n.firstID, n.firstID
+		} else if r.Result.Matched == 0 { // IGNORE has passed over every row
+			r.Result.InsertID = 0
 		}
 	}()
 	if in.Query != nil {
@@ -149,6 +151,9 @@ func (n *inserter) write(row index.Row) (bool, error) {
 }
 
 func (n *inserter) updateDuplicate(old, refused index.Row) error {
+	if n.Result.Affected == 0 { // the id that was given has not gone in
+		n.Result.InsertID = 0
+	}
 	n.env.Rows[n.Slot], n.env.Rows[n.in.NewSlot] = slices.Clone(old), refused
 	if err := n.assignAll(n.Set); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -34,6 +35,7 @@ type Session struct {
 	activity     string // what SHOW ENGINE INNODB STATUS says that it is doing
 	killed       bool
 	shapeBuffer  []byte
+	previousErr  error // for SHOW WARNINGS
 	settings
 	transaction
 	variables, users variables
@@ -57,7 +59,8 @@ type Result struct {
 	Affected, Matched int64
 	InsertID          uint64
 	// Paths are the steps of all the plans that were made.
-	Paths []*plan.Step
+	Paths    []*plan.Step
+	shownErr error // SHOW WARNINGS leaves it for the next
 }
 
 // Column describes a column of a result.
@@ -103,6 +106,7 @@ func (s *Session) Start(sql string, params []index.Value) error {
 		return sqlerr.ConnectionLost.New()
 	}
 	return s.Session.Start(func() error {
+		s.previousErr = cmp.Or(s.Result.Err, s.Result.shownErr)
 		s.SQL, s.Result, s.began = sql, Result{}, s.server.Engine.Now()
 		s.statements++
 		if err := s.execute(sql, params); err != nil {

@@ -6,12 +6,22 @@ import (
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
+	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 )
 
 // show answers SHOW with a query on a system table, as MySQL does.
 func (s *Session) show(n *ast.Show, params []index.Value) error {
 	name := ast.Name{Database: cmp.Or(n.Table.Database, s.database), Table: n.Table.Table}
+	switch n.What {
+	case "create table":
+		return s.showCreateTable(name)
+	case "create database":
+		return s.showCreateDatabase(name.Database)
+	case "warnings":
+		s.showWarnings()
+		return nil
+	}
 	if name.Table != "" && s.server.tables[name] == nil {
 		return sqlerr.NoSuchTable.New(name.Database, name.Table)
 	}
@@ -41,6 +51,9 @@ func (s *Session) show(n *ast.Show, params []index.Value) error {
 		}
 	case "columns":
 		table, columns = "information_schema.columns", "Field=COLUMN_NAME Type=COLUMN_TYPE Null=IS_NULLABLE Key=COLUMN_KEY Default=COLUMN_DEFAULT Extra"
+		if n.Full {
+			columns = strings.Replace(columns, " Null", " Collation=COLLATION_NAME Null", 1) + " Privileges Comment=COLUMN_COMMENT"
+		}
 	case "index":
 		table, columns = "information_schema.statistics", `Table=TABLE_NAME Non_unique Key_name=INDEX_NAME Seq_in_index Column_name Collation Cardinality
 			Sub_part Packed Null=NULLABLE Index_type Comment Index_comment Visible=IS_VISIBLE Expression`
@@ -54,6 +67,41 @@ func (s *Session) show(n *ast.Show, params []index.Value) error {
 		filter("TABLE_NAME", name.Table)
 	}
 	return s.manipulate(unresolved(showQuery(n, table, columns, filters)), params, (*run).execute)
+}
+
+func (s *Session) showCreateTable(name ast.Name) error {
+	t, err := s.look(name)
+	if err != nil {
+		return err
+	} else if t.Storage == "" {
+		return sqlerr.Refuse("SHOW CREATE TABLE of a system table")
+	}
+	s.Result.Columns = textColumns("Table", "Create Table")
+	s.Result.Rows = []index.Row{texts(t.Table, t.CreateStatement(s.server.Engine.Table(t.Storage).AutoIncrement))}
+	return nil
+}
+
+func (s *Session) showCreateDatabase(name string) error {
+	defaults, ok := s.server.databases[name]
+	if !ok {
+		return sqlerr.UnknownDatabase.New(name)
+	}
+	options := defaults.Charset
+	if catalog.NamesCollation(defaults) {
+		options += " COLLATE " + defaults.Collation
+	}
+	s.Result.Columns = textColumns("Database", "Create Database")
+	s.Result.Rows = []index.Row{texts(name, "CREATE DATABASE "+catalog.Quote("", name)+" /*!40100 DEFAULT CHARACTER SET "+options+" */ /*!80016 DEFAULT ENCRYPTION='N' */")}
+	return nil
+}
+
+// showWarnings gives the error of the statement before. Warnings and notes are not kept.
+func (s *Session) showWarnings() {
+	s.Result.Columns = textColumns("Level", "Code", "Message")
+	s.Result.Columns[1].Type, s.Result.shownErr = &index.IntType, s.previousErr
+	if e := sqlError(s.previousErr); e != nil {
+		s.Result.Rows = []index.Row{{text("Error"), integer(e.Number), text(e.Message)}}
+	}
 }
 
 func showQuery(n *ast.Show, table, columns string, filters []ast.Expr) *ast.Query {

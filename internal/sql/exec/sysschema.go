@@ -17,12 +17,14 @@ func schemaViews() map[string]view {
 		"information_schema.schemata": {"CATALOG_NAME SCHEMA_NAME DEFAULT_CHARACTER_SET_NAME DEFAULT_COLLATION_NAME", (*Session).databaseRecords},
 		"information_schema.tables":   {table + "TABLE_TYPE ENGINE ROW_FORMAT TABLE_ROWS# AUTO_INCREMENT# TABLE_COLLATION TABLE_COMMENT", eachTable(tableRecords)},
 		"information_schema.columns": {table + `COLUMN_NAME ORDINAL_POSITION# COLUMN_DEFAULT IS_NULLABLE DATA_TYPE CHARACTER_MAXIMUM_LENGTH#
-			NUMERIC_PRECISION# NUMERIC_SCALE# DATETIME_PRECISION# CHARACTER_SET_NAME COLLATION_NAME COLUMN_TYPE COLUMN_KEY EXTRA COLUMN_COMMENT`, eachTable(columnRecords)},
+			NUMERIC_PRECISION# NUMERIC_SCALE# DATETIME_PRECISION# CHARACTER_SET_NAME COLLATION_NAME COLUMN_TYPE COLUMN_KEY EXTRA PRIVILEGES
+			COLUMN_COMMENT GENERATION_EXPRESSION`, eachTable(columnRecords)},
 		"information_schema.statistics": {table + `NON_UNIQUE# INDEX_SCHEMA INDEX_NAME SEQ_IN_INDEX# COLUMN_NAME COLLATION CARDINALITY# SUB_PART# PACKED
 			NULLABLE INDEX_TYPE COMMENT INDEX_COMMENT IS_VISIBLE EXPRESSION`, eachTable(keyPartRecords)},
 		"information_schema.table_constraints": {constraint + "TABLE_SCHEMA TABLE_NAME CONSTRAINT_TYPE ENFORCED", eachTable(constraintRecords)},
 		"information_schema.key_column_usage": {constraint + table + `COLUMN_NAME ORDINAL_POSITION# REFERENCED_TABLE_SCHEMA REFERENCED_TABLE_NAME
 			REFERENCED_COLUMN_NAME`, eachTable(keyColumnRecords)},
+		"information_schema.referential_constraints": {constraint + "MATCH_OPTION UPDATE_RULE DELETE_RULE TABLE_NAME REFERENCED_TABLE_NAME", eachTable(foreignKeyRecords)},
 	}
 }
 
@@ -79,6 +81,7 @@ func columnRecords(_ *Session, t *catalog.Table) (records []record) {
 			"DATA_TYPE": text(strings.FieldsFunc(c.TypeName, func(r rune) bool { return r == '(' || r == ' ' })[0]), "COLUMN_TYPE": text(c.TypeName),
 			"CHARACTER_SET_NAME": textOrNull(c.Charset), "COLLATION_NAME": textOrNull(c.Collation),
 			"COLUMN_KEY": text(keyRole(t, c.Name)), "EXTRA": text(catalog.Extra(c)), "COLUMN_COMMENT": text(c.Comment),
+			"PRIVILEGES": text("select,insert,update,references"), "GENERATION_EXPRESSION": text(c.GeneratedSQL),
 		}
 		if value, ok := catalog.DefaultText(c); ok {
 			r["COLUMN_DEFAULT"] = text(value)
@@ -148,6 +151,14 @@ func constraintRecords(_ *Session, t *catalog.Table) (records []record) {
 	}
 	for _, check := range t.Checks {
 		add(check.Name, "CHECK")
+	}
+	return records
+}
+
+func foreignKeyRecords(_ *Session, t *catalog.Table) (records []record) {
+	for _, key := range t.ForeignKeys {
+		records = append(records, record{"CONSTRAINT_NAME": text(key.Name), "MATCH_OPTION": text("NONE"), "REFERENCED_TABLE_NAME": text(key.Parent.Table),
+			"UPDATE_RULE": text(catalog.ActionName(key.OnUpdate)), "DELETE_RULE": text(catalog.ActionName(key.OnDelete))})
 	}
 	return records
 }

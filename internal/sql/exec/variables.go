@@ -82,6 +82,7 @@ var systemVariables = map[string]variable{
 	"session_track_gtids": word("OFF"), "session_track_schema": flag(1), "gtid_purged": word("").onlyGlobal(), "init_connect": word("").onlyGlobal(),
 	"max_connections": number(151, 1, 100000).onlyGlobal(), "innodb_flush_log_at_trx_commit": number(1, 0, 2).onlyGlobal(),
 	"version": word("").fixed(), "version_comment": word("nextkey").fixed(), "system_time_zone": word("UTC").fixed(), "license": word("").fixed(),
+	"protocol_version": number(10, 0, 0).fixed(), "hostname": word("localhost").fixed(), "gtid_mode": word("OFF").fixed(),
 	"lower_case_table_names": number(0, 0, 0).fixed(), "performance_schema": flag(1).fixed(), "innodb_page_size": number(index.PageSize, 0, 0).fixed(),
 }
 

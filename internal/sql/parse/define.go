@@ -135,16 +135,16 @@ func (c *converter) column(d *ast.Definition, n *tidb.ColumnDef) ast.ColumnDef {
 		case tidb.ColumnOptionAutoIncrement:
 			column.AutoIncrement, column.NotNull = true, true
 		case tidb.ColumnOptionDefaultValue:
-			column.Default, column.DefaultText = c.expr(option.Expr), restore(option.Expr)
+			column.Default, column.DefaultText = c.expr(option.Expr), spell(option.Expr)
 		case tidb.ColumnOptionOnUpdate:
 			column.OnUpdate = c.expr(option.Expr)
 		case tidb.ColumnOptionGenerated:
-			column.Generated, column.Stored = c.expr(option.Expr), option.Stored
+			column.Generated, column.GeneratedSQL, column.Stored = c.expr(option.Expr), spell(option.Expr), option.Stored
 		case tidb.ColumnOptionCollate:
 			column.Collation = option.StrValue
 		case tidb.ColumnOptionCheck:
 			if option.Enforced {
-				d.Checks = append(d.Checks, ast.Check{Name: option.ConstraintName, Expr: c.expr(option.Expr)})
+				d.Checks = append(d.Checks, ast.Check{Name: option.ConstraintName, Expr: c.expr(option.Expr), SQL: spell(option.Expr)})
 			}
 		case tidb.ColumnOptionComment:
 			if comment, ok := c.expr(option.Expr).(*ast.Literal); ok && comment.Value.String() == invisibleComment {
@@ -184,7 +184,7 @@ func (c *converter) constraint(d *ast.Definition, n *tidb.Constraint) {
 		d.ForeignKeys, d.Keys = append(d.ForeignKeys, key), append(d.Keys, key.ImpliedKey())
 	case tidb.ConstraintCheck:
 		if n.Enforced {
-			d.Checks = append(d.Checks, ast.Check{Name: n.Name, Expr: c.expr(n.Expr)})
+			d.Checks = append(d.Checks, ast.Check{Name: n.Name, Expr: c.expr(n.Expr), SQL: spell(n.Expr)})
 		}
 	default:
 		d.Unmodelled = "a full-text or spatial index"
@@ -241,7 +241,7 @@ func (c *converter) alteration(s *ast.AlterTable, n *tidb.AlterTableSpec) {
 	case tidb.AlterTableAlterColumn:
 		column := &ast.ColumnDef{}
 		for _, option := range n.NewColumns[0].Options {
-			column.Default, column.DefaultText = c.expr(option.Expr), restore(option.Expr)
+			column.Default, column.DefaultText = c.expr(option.Expr), spell(option.Expr)
 		}
 		s.Columns = append(s.Columns, ast.ColumnChange{Old: n.NewColumns[0].Name.Name.O, SetDefault: column})
 	case tidb.AlterTableAddConstraint:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tidb "github.com/pingcap/tidb/pkg/parser/ast"
+	"github.com/pingcap/tidb/pkg/parser/format"
 	"github.com/pingcap/tidb/pkg/parser/mysql"
 
 	"github.com/nextkey/nextkey/index"
@@ -116,15 +117,29 @@ func (c *converter) set(n *tidb.SetStmt) ast.Statement {
 	return s
 }
 
+// spell returns an expression of a table's definition as SQL, for SHOW CREATE TABLE.
+func spell(e tidb.ExprNode) string {
+	if call, ok := e.(*tidb.FuncCallExpr); ok && call.FnName.L == defaultFunction {
+		return spell(call.Args[0])
+	} else if enclosed, ok := e.(*tidb.ParenthesesExpr); ok {
+		return spell(enclosed.Expr)
+	}
+	var sql strings.Builder
+	const style = format.DefaultRestoreFlags | format.RestoreStringWithoutCharset | format.RestoreStringEscapeBackslash | format.RestoreSpacesAroundBinaryOperation
+	_ = e.Restore(format.NewRestoreCtx(style, &sql))
+	return sql.String()
+}
+
 var showSubjects = map[tidb.ShowStmtType]string{
 	tidb.ShowDatabases: "databases", tidb.ShowTables: "tables", tidb.ShowColumns: "columns", tidb.ShowIndex: "index",
 	tidb.ShowVariables: "variables", tidb.ShowStatus: "status",
-	tidb.ShowProcessList: "processlist",
+	tidb.ShowProcessList: "processlist", tidb.ShowCreateTable: "create table", tidb.ShowCreateDatabase: "create database",
+	tidb.ShowWarnings: "warnings", tidb.ShowErrors: "warnings",
 }
 
 func (c *converter) show(n *tidb.ShowStmt) ast.Statement {
 	s := &ast.Show{What: showSubjects[n.Tp], Full: n.Full, Global: n.GlobalScope, Where: c.expr(n.Where)}
-	if s.What == "" {
+	if s.What == "" || n.CountWarningsOrErrors {
 		panic(refuse("%s", restore(n)))
 	}
 	if n.Table != nil {
@@ -132,6 +147,8 @@ func (c *converter) show(n *tidb.ShowStmt) ast.Statement {
 	}
 	if s.Table.Database = cmp.Or(n.DBName, s.Table.Database); n.Pattern != nil {
 		s.Like = c.expr(n.Pattern.Pattern)
+	} else if n.Column != nil { // DESCRIBE t c
+		s.Like = text(n.Column.Name.O)
 	}
 	return s
 }

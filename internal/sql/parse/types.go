@@ -40,7 +40,10 @@ func columnType(n *types.FieldType) ast.ColumnDef {
 		if mysql.HasZerofillFlag(n.GetFlag()) && !t.Year {
 			t.ZeroFill = uint8(lengthOr(len(strconv.FormatUint(math.MaxUint64>>(64-8*t.Size), 10))))
 		}
-		if name != "tinyint(1)" {
+		if t.ZeroFill > 0 {
+			name, _, _ = strings.Cut(name, "(")
+			return ast.ColumnDef{Type: t, TypeName: name + "(" + strconv.Itoa(int(t.ZeroFill)) + ") unsigned zerofill"}
+		} else if name != "tinyint(1)" {
 			name, _, _ = strings.Cut(name, "(")
 		}
 	case mysql.TypeNewDecimal:
