@@ -21,6 +21,9 @@ func (s *Session) Prepare(sql string) (Prepared, error) {
 // Autocommit reports whether the session has autocommit on.
 func (s *Session) Autocommit() bool { return s.inner.Autocommit() }
 
+// Database returns the session's current database.
+func (s *Session) Database() string { return s.inner.Database() }
+
 // Closed reports whether the session was closed, or ended by KILL.
 func (s *Session) Closed() bool { return s.inner.Closed() }
 

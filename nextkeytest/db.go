@@ -89,7 +89,7 @@ func (db *DB) Locks() (locks []nextkey.Lock) {
 }
 
 // patience is how long WaitBlocked waits before it fails the test.
-var patience = 10 * time.Second
+const patience = 10 * time.Second
 
 // WaitBlocked returns as soon as a statement whose SQL contains the text is blocked.
 // It fails the test if none is within ten seconds, so call it from the test's goroutine.

@@ -19,6 +19,8 @@ type Event struct {
 	Args []any
 	// Err is why that statement has failed, once it has ended.
 	Err error
+	// Database is the client's current one.
+	Database string
 	// InTransaction tells whether the client has a transaction open.
 	InTransaction bool
 }
@@ -68,7 +70,7 @@ func (c *conn) open(name string) {
 
 func (c *conn) notify(kind EventKind) {
 	if observe := c.server.options.Observe; observe != nil {
-		c.latest.Kind, c.latest.InTransaction = kind, c.session.InTransaction()
+		c.latest.Kind, c.latest.Database, c.latest.InTransaction = kind, c.session.Database(), c.session.InTransaction()
 		observe(c.latest)
 	}
 }

@@ -26,13 +26,15 @@ type Recorder struct {
 	mutex      sync.Mutex
 	statements []statement
 	latest     map[int]int // by client, the position of its latest statement
+	database   string      // where sessions begin
 }
 
 type statement struct {
-	client int
-	sql    string
-	role   role
-	err    error
+	client   int
+	sql      string
+	database string
+	role     role
+	err      error
 	// inside tells that a transaction was open before the statement, and open that one was after it.
 	inside, open bool
 }
@@ -42,7 +44,7 @@ type role uint8
 
 const (
 	work    role = iota
-	chatter      // it cannot lock, or cannot be played again
+	chatter      // it cannot lock, cannot be played again, or is USE, which is written where it is needed
 	setting      // it shapes what its session does later
 	making       // it makes tables or rows, as a set-up does
 	ending       // COMMIT or ROLLBACK
@@ -50,7 +52,7 @@ const (
 
 var (
 	roles = map[string]role{
-		"": chatter, "SHOW": chatter, "DESCRIBE": chatter, "DESC": chatter, "EXPLAIN": chatter, "KILL": chatter, "SET": setting, "USE": setting,
+		"": chatter, "SHOW": chatter, "DESCRIBE": chatter, "DESC": chatter, "EXPLAIN": chatter, "KILL": chatter, "USE": chatter, "SET": setting,
 		"CREATE": making, "DROP": making, "ALTER": making, "RENAME": making, "TRUNCATE": making, "ANALYZE": making, "INSERT": making,
 		"COMMIT": ending, "ROLLBACK": ending,
 	}
@@ -74,31 +76,28 @@ func (r *Recorder) Observe(e server.Event) {
 	switch e.Kind {
 	case server.Sent:
 		if r.latest == nil {
-			r.latest = map[int]int{}
+			r.latest, r.database = map[int]int{}, e.Database
 		}
 		args := make([]index.Value, len(e.Args))
 		for i, arg := range e.Args {
 			args[i], _ = arg.(index.Value)
 		}
 		r.latest[e.Client] = len(r.statements)
-		r.statements = append(r.statements, statement{client: e.Client, sql: parse.Bind(e.SQL, args), inside: e.InTransaction, open: true})
+		r.statements = append(r.statements, statement{client: e.Client, sql: parse.Bind(e.SQL, args), database: e.Database, inside: e.InTransaction, open: true})
 	case server.Ended:
 		s := &r.statements[r.latest[e.Client]]
 		s.err, s.open = e.Err, e.InTransaction
 	case server.Left:
 		if e.InTransaction {
-			r.statements = append(r.statements, statement{client: e.Client, sql: "ROLLBACK", inside: true})
+			r.statements = append(r.statements, statement{client: e.Client, sql: "ROLLBACK", database: e.Database, inside: true})
 		}
 	}
 }
 
 // playable returns the statements that belong in a scenario, each with its role.
 func (r *Recorder) playable() (statements []statement) {
-	r.mutex.Lock()
-	all := slices.Clone(r.statements)
-	r.mutex.Unlock()
 	syntax := &nextkey.Error{Number: 1064}
-	for _, s := range all {
+	for _, s := range r.statements {
 		s.sql, s.role = bare(s.sql), roleOf(s.sql)
 		switch {
 		case s.role == chatter, s.role == ending && !s.inside, s.role == setting && s.err != nil:
@@ -122,12 +121,14 @@ func bare(sql string) string {
 // Scenario returns what was sent so far. The tables and rows that were made
 // before any transaction began, or any other work, are its set-up.
 func (r *Recorder) Scenario() *scenario.Scenario {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	statements := r.playable()
 	first := slices.IndexFunc(statements, func(s statement) bool { return s.role != setting && (s.role != making || s.inside || s.open) })
 	if first < 0 {
 		first = len(statements)
 	}
-	w := writer{eachTransaction: r.EachTransaction, clients: map[int]*client{}}
+	w := writer{eachTransaction: r.EachTransaction, clients: map[int]*client{}, database: r.database}
 	for _, s := range statements[:first] {
 		w.setUp(s)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -15,7 +16,7 @@ type writer struct {
 	clients         map[int]*client
 	sessions        int
 	setup           strings.Builder
-	setupUse        string // the set-up's latest USE, which is where sessions begin
+	database        string // the set-up's, which is where sessions begin
 	steps           []scenario.Step
 }
 
@@ -24,7 +25,7 @@ type client struct {
 	session  string
 	settings []string // those that last
 	pending  []string // those that its session has not had yet
-	use      string   // its latest USE
+	database string   // that of its session
 }
 
 func (w *writer) client(number int) *client {
@@ -36,9 +37,7 @@ func (w *writer) client(number int) *client {
 
 func (c *client) set(sql string) {
 	scanner := parse.Scanner{Text: sql}
-	if scanner.Next().Is("USE") {
-		c.use = sql
-	}
+	scanner.Next()
 	if c.pending = append(c.pending, sql); !scanner.Next().Is("TRANSACTION") {
 		c.settings = append(slices.DeleteFunc(c.settings, func(earlier string) bool { return earlier == sql }), sql)
 	}
@@ -52,9 +51,9 @@ func (w *writer) setUp(s statement) {
 			fmt.Fprintf(&w.setup, "%s;\n", s.sql)
 		}
 	case s.err == nil:
-		if c.use != w.setupUse && c.use != "" {
-			w.setupUse = c.use
-			fmt.Fprintf(&w.setup, "%s;\n", c.use)
+		if s.database != w.database {
+			w.database = s.database
+			fmt.Fprintf(&w.setup, "%s;\n", use(s.database))
 		}
 		if first, _ := parse.Cut(s.sql + ";"); first != s.sql { // a stored program
 			fmt.Fprintf(&w.setup, "DELIMITER ;;\n%s;;\nDELIMITER ;\n", s.sql)
@@ -63,6 +62,8 @@ func (w *writer) setUp(s statement) {
 		}
 	}
 }
+
+func use(database string) string { return "USE " + catalog.Quote("", database) }
 
 // shapesSetup reports whether the set-up needs a setting, to make the same tables and rows.
 func shapesSetup(sql string) bool {
@@ -78,12 +79,12 @@ func (w *writer) step(s statement) {
 	}
 	if c.session == "" || w.eachTransaction && !s.inside {
 		w.sessions++
-		c.session = sessionName(w.sessions)
+		c.session, c.database = sessionName(w.sessions), w.database
 		earlier := slices.DeleteFunc(slices.Clone(c.settings), func(sql string) bool { return slices.Contains(c.pending, sql) })
 		c.pending = append(earlier, c.pending...)
-		if len(c.pending) > 0 && c.pending[0] == w.setupUse {
-			c.pending = c.pending[1:]
-		}
+	}
+	if s.database != c.database {
+		c.pending, c.database = append(c.pending, use(s.database)), s.database
 	}
 	for _, sql := range append(c.pending, s.sql) {
 		w.steps = append(w.steps, scenario.Step{Session: c.session, SQL: sql})
