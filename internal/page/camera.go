@@ -2,11 +2,11 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
@@ -37,7 +37,7 @@ func (c *camera) moment() Moment {
 	onRecords := map[*txn.Index]map[index.ID][]txn.Lock{}
 	for _, l := range c.db.Engine().Locks() {
 		if c.work++; l.Index == nil {
-			m.Tables = append(m.Tables, TableLock{l.Session.Name(), c.tableName(l.Table), l.ModeText(), stateOf(l.Waiting), why(l.Reason)})
+			m.Tables = append(m.Tables, TableLock{l.Session.Name(), c.tableName(l.Table), l.ModeText(), stateOf(l.Waiting), why(l)})
 			continue
 		}
 		if onRecords[l.Index] == nil {
@@ -54,6 +54,9 @@ func (c *camera) moment() Moment {
 	}
 	names := c.db.MetadataLocks()
 	m.Tables, m.Waits = append(m.Tables, c.nameLocks(names)...), waitsOf(c.db.Waits(), names)
+	if m.Waits != nil {
+		m.Mermaid = explain.Waits(c.db).Mermaid()
+	}
 	return m
 }
 
@@ -114,16 +117,4 @@ func withWait(waits []Wait, w Wait) []Wait {
 		waits[at] = w
 	}
 	return waits
-}
-
-func conflict(request, blocker nextkey.Lock) string {
-	has := "holds"
-	if blocker.Waiting {
-		has = "is queued first for"
-	}
-	return fmt.Sprintf("wants %s, where %s %s %s", lockPhrase(request), blocker.Session, has, blocker.ModeText)
-}
-
-func nameConflict(l nextkey.MetadataLock) string {
-	return fmt.Sprintf("wants the metadata lock %s on %s", l.Mode, objectName(l))
 }

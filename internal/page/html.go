@@ -37,7 +37,7 @@ func (p *Page) Write(w io.Writer) error { return write(w, p, nil) }
 func (e *Editor) Write(w io.Writer) error { return write(w, &Page{Title: "Lessons"}, e) }
 
 func write(w io.Writer, p *Page, editor *Editor) error {
-	style, script, connect := join("page.css", "line.css"), join("dom.js", "line.js", "graph.js", "timeline.js", "player.js"), "'none'"
+	style, script, connect := join("page.css", "line.css", "explanation.css"), join("dom.js", "line.js", "graph.js", "timeline.js", "explanation.js", "player.js"), "'none'"
 	if editor != nil {
 		style, script, connect = style+join("editor.css"), script+join("editor.js"), "'self'"
 	}

@@ -3,6 +3,8 @@ package page
 import (
 	"slices"
 
+	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/txn"
@@ -40,7 +42,11 @@ func lineOf(name string, x *txn.Index, locks map[index.ID][]txn.Lock) Line {
 		}
 		left--
 	}
-	line := Line{Name: name, Fields: x.FieldNames()}
+	start, end := "−∞", "+∞"
+	if x.Fields()[0].Descending {
+		start, end = end, start
+	}
+	line := Line{Name: name, Fields: x.FieldNames(), Start: start}
 	for _, r := range runs {
 		line.Points = append(line.Points, r.points(x)...)
 	}
@@ -48,7 +54,7 @@ func lineOf(name string, x *txn.Index, locks map[index.ID][]txn.Lock) Line {
 		line.Points = append(line.Points, Point{Folded: left, Mixed: true})
 	}
 	var supremum index.Record
-	line.Points = append(line.Points, Point{Label: "+∞", Marks: marksOn(x, supremum, locks[supremum.ID()])})
+	line.Points = append(line.Points, Point{Label: end, Marks: marksOn(x, supremum, locks[supremum.ID()])})
 	return line
 }
 
@@ -76,7 +82,7 @@ func marksOn(x *txn.Index, r index.Record, locks []txn.Lock) (marks []Mark) {
 		if r.IsSupremum() && kind == lockmgr.NextKey {
 			kind = lockmgr.Gap
 		}
-		mark := Mark{Session: l.Session.Name(), Mode: l.Mode.String(), Text: l.ModeText(), Kind: kind.String(), State: stateOf(l.Waiting), Why: why(l.Reason)}
+		mark := Mark{Session: l.Session.Name(), Mode: l.Mode.String(), Text: l.ModeText(), Kind: kind.String(), State: stateOf(l.Waiting), Why: why(l)}
 		if !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
 		}
@@ -91,6 +97,14 @@ func marksOn(x *txn.Index, r index.Record, locks []txn.Lock) (marks []Mark) {
 		})
 	}
 	return marks
+}
+
+func why(l txn.Lock) string {
+	lock := nextkey.Lock{Kind: l.Kind, Reason: l.Reason}
+	if l.Index != nil {
+		lock.Index, lock.Key = l.Index.Name(), l.Index.Values(l.Record)
+	}
+	return explain.Why(lock)
 }
 
 func stateOf(waits bool) State {

@@ -1,4 +1,4 @@
-// Package page turns a played scenario into one self-contained HTML page.
+// Package page turns a played scenario or an explanation into one self-contained HTML page.
 //
 // Everything that is known about locks is worked out here, into a [Page]. The
 // script in assets only draws that, and puts users' text into the document as text.
@@ -9,6 +9,9 @@ type Page struct {
 	Title string `json:"title"`
 	Intro string `json:"intro,omitempty"`
 	MySQL string `json:"mysql,omitempty"`
+	// SQL and Plans are set instead of a play when one statement is explained.
+	SQL   string `json:"sql,omitempty"`
+	Plans []Plan `json:"plans,omitempty"`
 	// Findings stand above the play: a verdict, or what to beware of.
 	Findings []Remark `json:"findings,omitempty"`
 	Setup    string   `json:"setup,omitempty"`
@@ -19,15 +22,12 @@ type Page struct {
 	Lines []Line `json:"lines,omitempty"`
 	// LockByLock has the step control stop at every moment from the start.
 	LockByLock bool `json:"lockByLock,omitempty"`
-	// Start is the moment that the page opens at.
-	Start int `json:"start"`
 }
 
 // Tone is how a remark is set off.
 type Tone string
 
 const (
-	plain   Tone = ""
 	good    Tone = "good"
 	waiting Tone = "waiting"
 	bad     Tone = "bad"
@@ -78,6 +78,8 @@ type Moment struct {
 type Line struct {
 	Name   string   `json:"name"`
 	Fields []string `json:"fields"`
+	// Start is −∞, or +∞ if the index descends.
+	Start string `json:"start"`
 	// Points are in key order, and end with the supremum.
 	Points []Point `json:"points"`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -44,7 +45,7 @@ func (r *recorder) record(s *scenario.Scenario) error {
 }
 
 func (r *recorder) add(m Moment, remarks ...Remark) {
-	m.Step, m.Remarks, m.Mermaid = r.step, remarks, mermaid(m)
+	m.Step, m.Remarks = r.step, remarks
 	r.Moments = append(r.Moments, m)
 }
 
@@ -92,7 +93,7 @@ func (r *recorder) showEvents() {
 
 func (r *recorder) deadlock(d *nextkey.Deadlock) {
 	m := r.camera.moment()
-	m.Victim = d.Victim
+	m.Victim, m.Mermaid = d.Victim, explain.Cycle(*d).Mermaid()
 	for _, w := range cycleOf(d) {
 		m.Waits = withWait(m.Waits, w)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -19,15 +20,41 @@ func count[N int | int64](n N, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-func why(reason lockmgr.Reason) string { return reason.String() }
-
-func mermaid(Moment) string { return "" }
+// covered names the record, the gap or both that a lock is on.
+func covered(l nextkey.Lock) string {
+	switch {
+	case l.Key == nil:
+		return "the last gap"
+	case l.Kind == lockmgr.RecordOnly:
+		return "record " + l.Data
+	case l.Kind == lockmgr.NextKey:
+		return "record " + l.Data + " and the gap before it"
+	default:
+		return "the gap before " + l.Data
+	}
+}
 
 func lockPhrase(l nextkey.Lock) string {
-	if l.Index == "" {
+	switch {
+	case l.Index == "":
 		return l.ModeText + " on table " + l.Table
+	case l.Kind == lockmgr.InsertIntention:
+		return fmt.Sprintf("room to insert into %s in %s.%s", covered(l), l.Table, l.Index)
+	default:
+		return fmt.Sprintf("%s on %s in %s.%s", l.Mode, covered(l), l.Table, l.Index)
 	}
-	return fmt.Sprintf("%s on %s.%s (%s)", l.ModeText, l.Table, l.Index, l.Data)
+}
+
+func conflict(request, blocker nextkey.Lock) string {
+	has := "holds"
+	if blocker.Waiting {
+		has = "is queued first for"
+	}
+	return fmt.Sprintf("wants %s, where %s %s %s", lockPhrase(request), blocker.Session, has, blocker.Mode)
+}
+
+func nameConflict(l nextkey.MetadataLock) string {
+	return fmt.Sprintf("wants the metadata lock %s on %s", l.Mode, objectName(l))
 }
 
 func lockRemark(e nextkey.Event) Remark {
@@ -40,7 +67,7 @@ func lockRemark(e nextkey.Event) Remark {
 	}[e.Kind]
 	remark := Remark{Session: e.Lock.Session, Text: fmt.Sprintf(format, lockPhrase(e.Lock))}
 	if e.Kind == nextkey.LockTaken || e.Kind == nextkey.LockBlocked {
-		remark.Details = []string{why(e.Lock.Reason)}
+		remark.Details = []string{explain.Why(e.Lock)}
 	}
 	if e.Kind == nextkey.LockBlocked {
 		remark.Tone = waiting
@@ -83,7 +110,7 @@ func rowsOf(r nextkey.Result) [][]string {
 }
 
 func endRemark(r nextkey.Result, o Outcome, waited bool) Remark {
-	remark := Remark{Session: r.Session, Text: "is done", Details: pathsOf(r)}
+	remark := Remark{Session: r.Session, Text: "is done", Details: pathsOf(r.Paths)}
 	if waited {
 		remark.Text = "goes on, and is done"
 	}
@@ -98,15 +125,15 @@ func endRemark(r nextkey.Result, o Outcome, waited bool) Remark {
 	return remark
 }
 
-func pathsOf(r nextkey.Result) (paths []string) {
-	for _, path := range r.Paths {
+func pathsOf(paths []nextkey.Path) (texts []string) {
+	for _, path := range paths {
 		text := "Access path: " + path.String() + "."
 		if path.Estimated {
 			text += " That is an estimate, since the table is larger than a page."
 		}
-		paths = append(paths, text)
+		texts = append(texts, text)
 	}
-	return paths
+	return texts
 }
 
 // unfinished describes a statement that waits or is paused.
@@ -122,7 +149,7 @@ func unfinished(r nextkey.Result, waits []Wait) (Outcome, Remark) {
 		}
 	}
 	text := "waits for " + strings.Join(blockers, " and ")
-	return Outcome{Text: text, Tone: waiting}, Remark{Session: r.Session, Text: text + ".", Tone: waiting, Details: append(details, pathsOf(r)...)}
+	return Outcome{Text: text, Tone: waiting}, Remark{Session: r.Session, Text: text + ".", Tone: waiting, Details: append(details, pathsOf(r.Paths)...)}
 }
 
 func cycleOf(d *nextkey.Deadlock) (cycle []Wait) {
@@ -149,7 +176,9 @@ func deadlockRemark(d *nextkey.Deadlock) Remark {
 	cause := ": it weighs least."
 	for _, m := range d.Cycle {
 		if m.Session != d.Victim && m.Weight.Total() == victim.Weight.Total() {
-			cause = ": of the lightest, it comes last in the cycle."
+			if cause = ": of the lightest, it comes last in the cycle."; d.Cycle[len(d.Cycle)-1].Session == d.Victim {
+				cause = ": none weighs less, and it waited last."
+			}
 		}
 		remark.Details = append(remark.Details,
 			fmt.Sprintf("%s weighs %d: %s and %s.", m.Session, m.Weight.Total(), count(m.Weight.UndoRecords, "undo record"), count(m.Weight.LockObjects, "lock object")))

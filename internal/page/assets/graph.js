@@ -8,10 +8,11 @@ function drawGraph({ waits = [], victim }) {
     const angle = (n === 2 ? Math.PI : -Math.PI / 2) + (2 * Math.PI * sessions.indexOf(session)) / n;
     return { x: wide * Math.cos(angle), y: high * Math.sin(angle) };
   };
+  const isMutual = (wait) => waits.some(({ waiter, blocker }) => waiter === wait.blocker && blocker === wait.waiter);
   const ys = sessions.map((session) => spot(session).y);
   const [width, top, bottom] = [2 * wide + 76, Math.min(...ys) - 36, Math.max(...ys) + 38];
   const picture = svg("svg", { viewBox: `${-width / 2} ${top} ${width} ${bottom - top}`, width, role: "img", "aria-label": "The wait-for graph" },
-    waits.map((wait) => drawEdge(spot(wait.waiter), spot(wait.blocker), wait.inCycle)),
+    waits.map((wait) => drawEdge(spot(wait.waiter), spot(wait.blocker), wait.inCycle, isMutual(wait) ? 0.25 : 0)),
     sessions.map((session) => drawNode(session, spot(session), session === victim)));
   return [picture, el("ul", "", waits.map((wait) => el("li", "", badge(wait.waiter), " ", wait.text, ".")))];
 }
@@ -26,9 +27,9 @@ function drawNode(session, { x, y }, isVictim) {
     label && svg("text", { class: isVictim ? "victim" : "", y: above ? -23 : 33 }, label));
 }
 
-// An edge bends to its left, so that two sessions waiting for each other make a ring.
-function drawEdge(from, to, inCycle) {
-  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * 0.25, y: (from.y + to.y) / 2 - (to.x - from.x) * 0.25 };
+// A curved edge bends to its left, so that two sessions waiting for each other make a ring.
+function drawEdge(from, to, inCycle, curve) {
+  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * curve, y: (from.y + to.y) / 2 - (to.x - from.x) * curve };
   const towardsBend = (point, distance) => {
     const share = distance / Math.hypot(bend.x - point.x, bend.y - point.y);
     return `${point.x + (bend.x - point.x) * share} ${point.y + (bend.y - point.y) * share}`;

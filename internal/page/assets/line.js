@@ -7,9 +7,9 @@ const identity = (line, point, mark) => JSON.stringify([line.name, point.label, 
 
 const marksOf = (line) => line.points.flatMap((point, at) => (point.marks ?? []).map((mark) => ({ point, at, mark })));
 
-// known has the identities of the marks that were there a moment ago.
+// known, if given, has the identities of the marks that were there a moment ago.
 function drawLine(line, known) {
-  const grid = el("div", "grid", place(el("div", "end", "−∞"), 1, 1), line.points.map((point, at) => drawPoint(line, point, at)));
+  const grid = el("div", "grid", place(el("div", "end", line.start), 1, 1), place(el("div", "end"), 2, 1), line.points.map((point, at) => drawPoint(line, point, at)));
   grid.style.gridTemplateColumns = `max-content ${line.points.map((point, at) => columnsOf(line.points[at - 1], point)).join(" ")}`;
   let row = 3;
   for (const session of sessions) {
@@ -18,11 +18,11 @@ function drawLine(line, known) {
     name.style.gridRowEnd = `span ${lanes.length}`;
     grid.append(name, place(el("div", "lane"), row, 1, 1 + 2 * line.points.length));
     for (const lane of lanes) {
-      grid.append(...lane.map((entry) => drawMark(line, entry, row, !known.has(identity(line, entry.point, entry.mark)))).flat());
+      grid.append(...lane.map((entry) => drawMark(line, entry, row, known && !known.has(identity(line, entry.point, entry.mark)))).flat());
       row++;
     }
   }
-  for (const guide of grid.querySelectorAll(".guide")) guide.style.gridRow = `2 / ${row}`;
+  for (const guide of grid.querySelectorAll(".guide, .unknown")) guide.style.gridRow = `2 / ${row}`;
   const caption = el("figcaption", "", el("b", "", line.name), " by ", line.fields.join(", "));
   return el("figure", "line", caption, el("div", "scroll", grid));
 }
@@ -39,7 +39,8 @@ function drawPoint(line, point, at) {
   const axis = place(el("div", "axis"), 2, column - 1, 2);
   if (point.folded) {
     const text = `${point.folded.toLocaleString("en")} more${point.mixed ? ", not drawn" : ""}`;
-    return [axis, place(el("div", "key folded", text), 1, column), place(el("div", "dots", "···"), 2, column)];
+    const unknown = point.mixed && place(el("div", "unknown"), 2, column - 1, 3);
+    return [unknown, axis, place(el("div", "key folded", text), 1, column), place(el("div", "dots", "···"), 2, column)];
   }
   const sort = at === line.points.length - 1 ? "supremum" : point.deleted ? "deleted" : "";
   const key = el("div", `key ${sort}`, point.label);
@@ -63,7 +64,7 @@ function lanesOf(entries) {
 function drawMark(line, { point, at, mark }, row, fresh) {
   const part = (sort, column, text) => {
     const node = el("div", `mark ${sort} ${mark.state} mode-${mark.mode} ${hue(mark.session)} ${fresh ? "fresh" : ""}`, el("span", "", text));
-    node.title = `${mark.session}: ${mark.text} on ${covered(line, at, mark)}. ${mark.why}`;
+    node.title = `${mark.session}: ${mark.text} on ${covered(line, at, at, mark)}. ${mark.why}`;
     return place(node, row, column);
   };
   const waits = mark.state === "waiting" ? "?" : "";
@@ -74,13 +75,25 @@ function drawMark(line, { point, at, mark }, row, fresh) {
   ].filter(Boolean);
 }
 
-// covered says what a lock is on, as an interval where it has a gap.
-function covered(line, at, mark) {
-  const name = (point) => (!point ? "−∞" : point.folded ? "…" : line.fields.length > 1 && point.label !== "+∞" ? `⟨${point.label}⟩` : point.label);
-  const point = line.points[at];
-  if (point.folded) return `${point.folded.toLocaleString("en")} more`;
-  if (mark.kind === "record") return name(point);
-  return `(${name(line.points[at - 1])}, ${name(point)}${mark.kind === "next-key" ? "]" : ")"}`;
+// covered says what like locks on the points from first to last are on: an interval, or records.
+function covered(line, first, last, mark) {
+  const name = (at) => {
+    const point = line.points[at];
+    if (!point || point.folded) return point ? "…" : line.start;
+    return line.fields.length > 1 && at < line.points.length - 1 ? `⟨${point.label}⟩` : point.label;
+  };
+  if (mark.kind !== "record") return `(${name(first - 1)}, ${name(last)}${mark.kind === "next-key" ? "]" : ")"}`;
+  return line.points[last].folded ? `${line.points[last].folded.toLocaleString("en")} more` : name(last);
+}
+
+// stretchesOf joins a folded run of next-key locks with its two ends, which have the same.
+function stretchesOf(line) {
+  const isFolded = (at) => line.points[at]?.folded && !line.points[at].mixed;
+  return marksOf(line).flatMap(({ at, mark }) => {
+    if (mark.kind !== "next-key") return { mark, place: covered(line, at, at, mark) };
+    if (isFolded(at - 1) || isFolded(at + 1)) return [];
+    return { mark, place: isFolded(at) ? covered(line, at - 1, at + 1, mark) : covered(line, at, at, mark) };
+  });
 }
 
 function drawLegend() {
@@ -104,11 +117,13 @@ function drawReasons(lines, tables) {
     if (place) groups.get(key).places.push(place);
   };
   for (const lock of tables) add(lock, lock.object);
-  for (const line of lines) for (const { at, mark } of marksOf(line)) add(mark, line.name, covered(line, at, mark));
+  for (const line of lines) for (const { mark, place } of stretchesOf(line)) add(mark, line.name, place);
+  const partial = lines.filter((line) => line.points.some((point) => point.mixed));
   if (!groups.size) return el("p", "empty", "Nothing is locked.");
   const rows = [...groups.values()].sort((a, b) => sessions.indexOf(a.lock.session) - sessions.indexOf(b.lock.session));
-  return rows.map(({ lock, object, places }) =>
+  const drawn = rows.map(({ lock, object, places }) =>
     el("div", "reason", badge(lock.session),
       el("div", "", el("code", "mode", lock.text), lock.state === "waiting" && el("span", "tag waiting", "waiting"), " on ", el("code", "", object), places.map((place) => [" ", el("code", "place", place)])),
       el("div", "why", lock.why)));
+  return [drawn, partial.map((line) => el("p", "empty", `The locks in the part of ${line.name} that is not drawn are left out.`))];
 }

@@ -3,20 +3,22 @@ let page;
 let now = 0;
 
 function show(next) {
-  page = { findings: [], sessions: [], steps: [], moments: [], ...next };
+  page = { findings: [], plans: [], sessions: [], steps: [], moments: [], ...next };
   sessions = page.sessions;
   document.title = `${page.title} · nextkey`;
   fill($("#title"), page.title);
   fill($("#mysql"), page.mysql && `as on MySQL ${page.mysql}`);
   fill($("#intro"), page.intro);
   fill($("#findings"), page.findings.map(remark));
+  fill($("#sql"), page.sql);
+  fill($("#plans"), page.plans.map(drawPlan), page.plans.length > 0 && el("div", "legend", drawLegend().slice(0, 3)));
   fill($("#setup pre"), page.setup);
   $("#setup").hidden = !page.setup;
   $("#play").hidden = !page.moments.length;
   if (!page.moments.length) return;
   $("#fine").checked = Boolean(page.lockByLock);
   drawTimeline(page.steps, (step) => goTo(page.moments.findLastIndex((moment) => moment.step === step)));
-  goTo(page.start);
+  goTo(0);
 }
 
 // stops are the positions of the moments that the step control goes through.
@@ -50,13 +52,13 @@ function markControls(moment) {
 
 function drawLines(lines, earlier) {
   const known = new Set(earlier.flatMap((line) => marksOf(line).map(({ point, mark }) => identity(line, point, mark))));
-  const boxes = () => [...document.querySelectorAll(".line .scroll")];
+  const boxes = () => [...document.querySelectorAll("#lines .scroll")];
   const scrolled = boxes().map((box) => box.scrollLeft);
   $("#indexes").hidden = !lines.length;
   fill($("#lines"), lines.map((line) => drawLine(line, known)));
   boxes().forEach((box, at) => {
     box.scrollLeft = scrolled[at] ?? 0;
-    reveal(box, box.querySelector(".fresh"), 72);
+    reveal(box, box.querySelector(".fresh"), Math.min(box.querySelector(".name").offsetWidth + 24, box.clientWidth / 2));
   });
 }
 

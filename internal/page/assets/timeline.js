@@ -2,7 +2,7 @@
 // drawTimeline has a column for each session and a row for each step.
 function drawTimeline(steps, goToStep) {
   const timeline = $("#timeline");
-  timeline.style.gridTemplateColumns = `max-content repeat(${sessions.length}, minmax(7.5rem, 1fr))`;
+  timeline.style.gridTemplateColumns = `max-content repeat(${sessions.length}, minmax(6.2rem, 1fr))`;
   const heads = sessions.map((session, at) => place(el("div", `head ${hue(session)}`, badge(session)), 1, at + 2));
   const cells = steps.map((step, at) => {
     const cell = el("div", `step ${step.session ? hue(step.session) : ""}`, el("button", "", step.sql && el("code", "", step.sql), step.note && el("i", "", step.note)), el("div", "outcomes"));
