@@ -11,6 +11,7 @@ import (
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/explain"
+	"github.com/nextkey/nextkey/internal/page"
 	"github.com/nextkey/nextkey/internal/report"
 )
 
@@ -22,6 +23,7 @@ type explainer struct {
 	schema, isolation string
 	against           []string
 	compare, asJSON   bool
+	html              htmlFlag
 }
 
 func explainCommand() *cobra.Command {
@@ -47,14 +49,18 @@ a statement cannot be run.`,
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
+			if err := x.html.check(); err != nil {
+				return err
+			}
 			all, err := x.explain(strings.TrimSpace(args[0]))
 			if err != nil {
 				return err
 			}
-			return x.print(all)
+			return errors.Join(x.print(all), x.html.write(func() (*page.Page, error) { return page.Explanation(all), nil }))
 		},
 	}
 	x.addFlags(command)
+	x.html.addFlag(command)
 	flags := command.Flags()
 	flags.StringVar(&x.schema, "schema", "", "the `file` with the tables and their rows, or - for standard input")
 	flags.StringVar(&x.isolation, "isolation", "repeatable-read", "the `level`: read-uncommitted, read-committed, repeatable-read or serializable")

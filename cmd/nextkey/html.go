@@ -16,7 +16,7 @@ import (
 type htmlFlag string
 
 func (h *htmlFlag) addFlag(command *cobra.Command) {
-	command.Flags().StringVar((*string)(h), "html", "", "also write a page to step through to `FILE`")
+	command.Flags().StringVar((*string)(h), "html", "", "also write a self-contained page to `FILE`")
 }
 
 // check refuses what would lose a page or an input. Call it before the work begins.
