@@ -25,51 +25,77 @@ import "slices"
 
 // Graph is a wait-for graph with one blocker for each waiter. The zero Graph is empty.
 type Graph[T comparable] struct {
-	edges   map[T]edge[T]
-	waiters map[T]int // how many wait for each blocker
-	waits   uint64
+	edges  map[T]edge[T]
+	crowds map[T]*crowd[T] // by blocker
+	waits  uint64
 }
 
 type edge[T comparable] struct {
+	*crowd[T]
+	since uint64
+}
+
+// crowd is the waiters that have one blocker.
+type crowd[T comparable] struct {
 	blocker T
-	since   uint64
+	size    int
 }
 
 // Wait notes that waiter waits for blocker. If it was waiting already, that is
 // the same wait with a new blocker.
 func (g *Graph[T]) Wait(waiter, blocker T) {
 	if g.edges == nil {
-		g.edges, g.waiters = map[T]edge[T]{}, map[T]int{}
+		g.edges, g.crowds = map[T]edge[T]{}, map[T]*crowd[T]{}
 	}
 	e, waiting := g.edges[waiter]
 	if waiting {
-		g.relieve(e.blocker)
+		g.leave(e.crowd)
 	} else {
 		g.waits++
 		e.since = g.waits
 	}
-	g.edges[waiter] = edge[T]{blocker, e.since}
-	g.waiters[blocker]++
+	if e.crowd = g.crowds[blocker]; e.crowd == nil {
+		e.crowd = &crowd[T]{blocker: blocker}
+		g.crowds[blocker] = e.crowd
+	}
+	e.size++
+	g.edges[waiter] = e
+}
+
+// Redirect notes that all who waited for one blocker now wait for another.
+// It costs O(1) if nobody was waiting for that.
+func (g *Graph[T]) Redirect(from, to T) {
+	c := g.crowds[from]
+	if c != nil && g.crowds[to] == nil {
+		delete(g.crowds, from)
+		c.blocker, g.crowds[to] = to, c
+		return
+	}
+	for waiter, e := range g.edges {
+		if e.crowd == c {
+			g.Wait(waiter, to)
+		}
+	}
 }
 
 // Stop notes that waiter no longer waits.
 func (g *Graph[T]) Stop(waiter T) {
 	if e, waiting := g.edges[waiter]; waiting {
-		g.relieve(e.blocker)
+		g.leave(e.crowd)
 		delete(g.edges, waiter)
 	}
 }
 
-func (g *Graph[T]) relieve(blocker T) {
-	if g.waiters[blocker]--; g.waiters[blocker] == 0 {
-		delete(g.waiters, blocker)
+func (g *Graph[T]) leave(c *crowd[T]) {
+	if c.size--; c.size == 0 {
+		delete(g.crowds, c.blocker)
 	}
 }
 
 // Cycle returns the cycle that start is part of, or nil. Each member waits for
 // the next and the last for the first; the last is the one whose wait began latest.
 func (g *Graph[T]) Cycle(start T) []T {
-	if g.waiters[start] == 0 {
+	if g.crowds[start] == nil {
 		return nil
 	}
 	var path []T

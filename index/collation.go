@@ -77,6 +77,9 @@ func (c *Collation) bytesPerCharacter() int {
 
 // repertoire replaces what the character set cannot hold with question marks.
 func (c *Collation) repertoire(s string) (string, Fit) {
+	if isASCII(s) {
+		return s, Exact
+	}
 	charset := c.Charset()
 	held := strings.ToValidUTF8(s, "?")
 	if charset != "utf8mb4" {
@@ -89,6 +92,14 @@ func (c *Collation) repertoire(s string) (string, Fit) {
 		}, held)
 	}
 	return held, fitIf(held != s, Invalid)
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for _, b := range []byte(s) {
+		all |= b
+	}
+	return all < utf8.RuneSelf
 }
 
 // Compare returns -1, 0 or 1 as a sorts before, with or after b.

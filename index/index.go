@@ -1,8 +1,8 @@
 package index
 
 import (
+	"encoding/binary"
 	"iter"
-	"slices"
 
 	"github.com/google/btree"
 )
@@ -11,15 +11,40 @@ import (
 type Index struct {
 	*layout
 	columns int
-	tree    *btree.BTreeG[Record]
+	tree    *btree.BTreeG[entry]
 	byID    directory
 	changes uint64
-	bytes   int // of the stored fields of all records
+	moves   uint64 // those of the changes that added or removed a record
+	bytes   int    // of the stored fields of all records
+}
+
+// entry is a record's place in the order. It has the start of the key
+// as numbers too, so that most comparisons need not fetch the string.
+type entry struct {
+	head uint64
+	neck uint32
+	id   ID
+	key  Key
+}
+
+func newEntry(key Key, id ID) entry {
+	var start [12]byte
+	copy(start[:], key)
+	return entry{binary.BigEndian.Uint64(start[:]), binary.BigEndian.Uint32(start[8:]), id, key}
+}
+
+func less(a, b entry) bool {
+	switch {
+	case a.head != b.head:
+		return a.head < b.head
+	case a.neck != b.neck:
+		return a.neck < b.neck
+	}
+	return a.key < b.key
 }
 
 func newIndex(columns []Column, d Definition, rowKey []Part) *Index {
-	const degree = 16
-	less := func(a, b Record) bool { return a.Key() < b.Key() }
+	const degree = 18 // a full node then fits the capacity that append has given it, where with 16 it doubles again
 	return &Index{layout: newLayout(columns, d, rowKey), columns: len(columns), tree: btree.NewG(degree, less)}
 }
 
@@ -46,29 +71,40 @@ func (x *Index) Len() int { return x.tree.Len() }
 // Changes counts the writes so far. A position holds while it stays the same.
 func (x *Index) Changes() uint64 { return x.changes }
 
-func probe(key Key) Record { return Record{bytes: string(key), keySize: uint32(len(key))} }
-
 // Get returns the record with this whole key.
-func (x *Index) Get(key Key) (Record, bool) { return x.tree.Get(probe(key)) }
+func (x *Index) Get(key Key) (Record, bool) {
+	e, ok := x.tree.Get(newEntry(key, 0))
+	return x.ByID(e.id), ok
+}
 
-// ByID returns the record with this id, or else the supremum.
-func (x *Index) ByID(id ID) Record {
-	r, _ := x.Get(x.byID.key(id))
+// Find returns the record with a row's key, or else the supremum. It costs O(1) if the guess at its id is right.
+func (x *Index) Find(row Row, guess ID) Record {
+	var buffer [128]byte
+	key, r := x.appendKey(buffer[:0], row, len(x.key)), x.ByID(guess)
+	if r.Key() != Key(key) {
+		r, _ = x.Get(Key(key))
+	}
 	return r
 }
 
+// ByID returns the record with this id, or else the supremum. It costs O(1).
+func (x *Index) ByID(id ID) Record { return x.byID.get(id) }
+
 // Seek returns the first record at or above key, which may be the supremum.
-func (x *Index) Seek(key Key) (found Record) {
-	x.tree.AscendGreaterOrEqual(probe(key), func(r Record) bool {
-		found = r
+func (x *Index) Seek(key Key) Record {
+	var found ID
+	x.tree.AscendGreaterOrEqual(newEntry(key, 0), func(e entry) bool {
+		found = e.id
 		return false
 	})
-	return found
+	return x.ByID(found)
 }
 
 // From yields the records at or above key, without the supremum. The index must not change meanwhile.
 func (x *Index) From(key Key) iter.Seq[Record] {
-	return func(yield func(Record) bool) { x.tree.AscendGreaterOrEqual(probe(key), yield) }
+	return func(yield func(Record) bool) {
+		x.tree.AscendGreaterOrEqual(newEntry(key, 0), func(e entry) bool { return yield(x.ByID(e.id)) })
+	}
 }
 
 // Put stores the record of a row whose values have their columns' types.
@@ -76,37 +112,38 @@ func (x *Index) From(key Key) iter.Seq[Record] {
 func (x *Index) Put(row Row) Record {
 	r := x.encode(row)
 	r.id = x.byID.vacant()
-	if old, replaced := x.store(r); replaced {
-		return x.replace(old, r)
+	if old, replaced := x.tree.ReplaceOrInsert(newEntry(r.Key(), r.id)); replaced {
+		r.id, r.hint = old.id, x.ByID(old.id).hint
+		x.tree.ReplaceOrInsert(old)
+	} else {
+		x.byID.occupy()
+		x.moves++
 	}
-	x.byID.set(r.id, r.Key())
+	x.Restore(r)
 	return r
 }
 
-// Replace stores a row in the place of old, which has the same key. It is faster than Put.
-func (x *Index) Replace(old Record, row Row) Record { return x.replace(old, x.encode(row)) }
-
-func (x *Index) replace(old, r Record) Record {
-	r.id = old.id
-	x.store(r)
+// Replace stores a row in the place of old, which has the same key. It costs O(1).
+func (x *Index) Replace(old Record, row Row) Record {
+	r := x.encode(row)
+	r.id, r.hint = old.id, old.hint
+	x.Restore(r)
 	return r
 }
 
-// Restore puts back an earlier or a marked version of a record that is in the index.
-func (x *Index) Restore(r Record) { x.store(r) }
-
-func (x *Index) store(r Record) (Record, bool) {
-	old, replaced := x.tree.ReplaceOrInsert(r)
+// Restore puts back an earlier or a marked version of a record that is in the index. It costs O(1).
+func (x *Index) Restore(r Record) {
 	x.changes++
-	x.bytes += r.storedSize() - old.storedSize()
-	return old, replaced
+	x.bytes += r.storedSize() - x.ByID(r.id).storedSize()
+	x.byID.set(r)
 }
 
 // Remove takes a record out for good.
 func (x *Index) Remove(r Record) {
-	if old, ok := x.tree.Delete(r); ok {
+	if old, ok := x.tree.Delete(newEntry(r.Key(), 0)); ok {
 		x.changes++
-		x.bytes -= old.storedSize()
+		x.moves++
+		x.bytes -= x.ByID(old.id).storedSize()
 		x.byID.free(old.id)
 	}
 }
@@ -117,67 +154,4 @@ func (x *Index) Clone() *Index {
 	clone := *x
 	clone.tree, clone.byID = x.tree.Clone(), x.byID.clone()
 	return &clone
-}
-
-// directory finds a record's key by its id. Clones share its chunks until they write to them.
-type directory struct {
-	chunks []chunk
-	freed  []ID
-	last   ID
-}
-
-type chunk struct {
-	keys  []Key
-	owned bool
-}
-
-const chunkSize = 512
-
-func (d *directory) vacant() ID {
-	if n := len(d.freed); n > 0 {
-		return d.freed[n-1]
-	}
-	return d.last + 1
-}
-
-func (d *directory) key(id ID) Key {
-	if id == 0 || id > d.last {
-		return ""
-	}
-	return d.chunks[(id-1)/chunkSize].keys[(id-1)%chunkSize]
-}
-
-// set gives the vacant id to a key.
-func (d *directory) set(id ID, key Key) {
-	if id <= d.last {
-		d.freed = d.freed[:len(d.freed)-1]
-		d.own(id).keys[(id-1)%chunkSize] = key
-		return
-	}
-	if d.last%chunkSize == 0 {
-		d.chunks = append(d.chunks, chunk{})
-	}
-	d.last = id
-	c := d.own(id)
-	c.keys = append(c.keys, key)
-}
-
-func (d *directory) free(id ID) {
-	d.own(id).keys[(id-1)%chunkSize] = ""
-	d.freed = append(d.freed, id)
-}
-
-func (d *directory) own(id ID) *chunk {
-	c := &d.chunks[(id-1)/chunkSize]
-	if !c.owned {
-		c.keys, c.owned = slices.Clone(c.keys), true
-	}
-	return c
-}
-
-func (d *directory) clone() directory {
-	for i := range d.chunks {
-		d.chunks[i].owned = false
-	}
-	return directory{slices.Clone(d.chunks), slices.Clone(d.freed), d.last}
 }

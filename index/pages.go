@@ -80,7 +80,7 @@ func (x *Index) Estimate(low, high Key, limit int) int {
 	hits := 0
 	for i := range sampleSize {
 		id := 1 + ID(uint64(i)*2654435761%uint64(x.byID.last)) // scattered, so that periodic data does not mislead
-		if key := x.byID.key(id); key != "" && low <= key && key < high {
+		if key := x.ByID(id).Key(); key != "" && low <= key && key < high {
 			hits++
 		}
 	}

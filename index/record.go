@@ -10,10 +10,10 @@ type ID uint32
 
 // Record is one entry of an index. The zero Record is the supremum.
 type Record struct {
-	bytes   string // the key, then the stored fields
-	keySize uint32
-	id      ID
-	deleted bool
+	bytes    string // the key, then the stored fields
+	keySize  uint32
+	id, hint ID
+	deleted  bool
 }
 
 // ID returns the record's id; the supremum's is 0.
@@ -31,6 +31,15 @@ func (r Record) Deleted() bool { return r.deleted }
 // Marked returns the record with its delete mark set or cleared.
 func (r Record) Marked(deleted bool) Record {
 	r.deleted = deleted
+	return r
+}
+
+// Hint returns the id that the record was last Hinted with.
+func (r Record) Hint() ID { return r.hint }
+
+// Hinted returns a secondary entry that remembers the id of its row, as a guess for [Index.Find].
+func (r Record) Hinted(row ID) Record {
+	r.hint = row
 	return r
 }
 

@@ -5,12 +5,15 @@ import (
 	"slices"
 )
 
-// wake reconsiders the requests on a slot that were waiting for an owner who has let go.
+// wake reconsiders the requests on a record that were waiting for an owner who has let go.
 // Only granted locks can hold them back now: the order of arrival no longer does.
-func (m *Manager) wake(q *queue, slot uint32, released *Owner) {
+func (m *Manager) wake(q *queue, record Record, released *Owner) {
+	if released.behind == nil || m.passOn(q, record, released) {
+		return
+	}
 	var candidates []*object
-	for _, l := range q.waiting {
-		if l.owner.blocker == released && l.slots.has(slot) {
+	for _, l := range q.waiting() {
+		if l.owner.Blocker() == released && l.slots.has(record.Slot) {
 			candidates = append(candidates, l)
 		}
 	}
@@ -18,14 +21,23 @@ func (m *Manager) wake(q *queue, slot uint32, released *Owner) {
 		m.sortByPriority(candidates)
 	}
 	for _, l := range candidates {
-		i := slices.IndexFunc(q.granted, func(other *object) bool { return other.slots.has(slot) && l.waitsFor(other, slot) })
-		if i >= 0 {
-			m.block(l, q.granted[i].owner)
+		if blocker := q.blocker(l, record.Slot); blocker != nil {
+			m.block(l, blocker)
 			continue
 		}
-		q.waiting, q.granted = without(q.waiting, l), append(q.granted, l)
+		q.promote(l)
 		m.endWait(l, Woken)
 	}
+}
+
+// blocker returns the owner of the oldest granted lock that is in a request's way, or nil.
+func (q *queue) blocker(request *object, slot uint32) *Owner {
+	for _, l := range q.granted() {
+		if l.slots.has(slot) && request.waitsFor(l, slot) {
+			return l.owner
+		}
+	}
+	return nil
 }
 
 // sortByPriority puts first the requests whose owners hold up the most others,
@@ -39,12 +51,12 @@ func (m *Manager) sortByPriority(requests []*object) {
 		}
 		return 1
 	}
-	if !slices.ContainsFunc(requests, func(l *object) bool { return l.owner.holdsUp > 0 }) {
+	if !slices.ContainsFunc(requests, func(l *object) bool { return l.owner.behind != nil }) {
 		return // the oldest are first already
 	}
 	behind := map[*Owner][]*Owner{}
 	for o := range m.waiters {
-		behind[o.blocker] = append(behind[o.blocker], o)
+		behind[o.Blocker()] = append(behind[o.Blocker()], o)
 	}
 	weights := map[*Owner]int{}
 	for _, l := range requests {

@@ -28,7 +28,8 @@ func (m *Manager) Removed(record, next Record) {
 	}
 	for _, l := range locks {
 		if l.isWaiting() {
-			q.waiting, q.granted = without(q.waiting, l), slices.Insert(q.granted, 0, l)
+			q.remove(l)
+			q.addGranted(0, l)
 			m.endWait(l, Dropped)
 		}
 		l.remove(record.Slot)
@@ -44,7 +45,7 @@ func (m *Manager) Moved(record Record) {
 		for moves := 0; moves < 2 && l.isWaiting(); moves++ {
 			left := newObject(l.owner, record, l.mode, l.kind, l.reason)
 			left.remove(record.Slot)
-			q.granted = slices.Insert(q.granted, 0, left)
+			q.addGranted(0, left)
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 type Manager struct {
 	// Observe, if set, hears of grants and waits. It must not change the manager.
 	Observe func(Event)
+	// PassedOn, if set, hears that all who waited for one owner now wait for another.
+	// Unless it returns true, Observe then hears of them one by one.
+	PassedOn func(from, to *Owner) bool
 
 	pages   map[page]*queue
 	tables  map[TableID]*tableQueue
@@ -28,8 +31,9 @@ type Owner struct {
 	tables    []*object // those of the objects that lock tables
 	tickets   []*Ticket
 	waiting   *object
-	blocker   *Owner
-	holdsUp   int    // how many owners have this one as their blocker
+	line      *line // that it waits in
+	behind    *line // of those that wait for it; nil if none do
+	reasons   []reasonSet
 	waitSince uint64 // a value of Manager.waits
 }
 
@@ -37,7 +41,12 @@ type Owner struct {
 func (o *Owner) Objects() int { return len(o.objects) }
 
 // Blocker returns the one owner that o is noted as waiting for, or nil.
-func (o *Owner) Blocker() *Owner { return o.blocker }
+func (o *Owner) Blocker() *Owner {
+	if o.line == nil {
+		return nil
+	}
+	return o.line.blocker
+}
 
 // TableID names a table.
 type TableID uint32
@@ -175,7 +184,7 @@ func (m *Manager) Release(o *Owner) {
 		m.dequeue(l)
 	}
 	clear(o.objects)
-	o.objects = o.objects[:0]
+	o.objects, o.reasons = o.objects[:0], nil
 }
 
 // Cancel withdraws the request that the owner waits with, if any.
@@ -210,24 +219,15 @@ func (m *Manager) beginWait(l *object, blocker *Owner) {
 }
 
 func (m *Manager) block(l *object, blocker *Owner) {
-	l.owner.setBlocker(blocker)
+	l.owner.joinLine(blocker)
 	m.report(Blocked, l, l.slots.first())
 }
 
 func (m *Manager) endWait(l *object, how Change) {
 	l.owner.waiting = nil
-	l.owner.setBlocker(nil)
+	l.owner.leaveLine()
 	delete(m.waiters, l.owner)
 	m.report(how, l, l.slots.first())
-}
-
-func (o *Owner) setBlocker(blocker *Owner) {
-	if o.blocker != nil {
-		o.blocker.holdsUp--
-	}
-	if o.blocker = blocker; blocker != nil {
-		blocker.holdsUp++
-	}
 }
 
 func without[T comparable](list []T, item T) []T {

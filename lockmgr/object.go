@@ -10,8 +10,8 @@ import (
 type object struct {
 	owner  *Owner
 	slots  bitmap
-	others *reasonSet // the slots that were locked for another reason than the first
 	page   page
+	others link // to the slots that were locked for another reason than the first
 	mode   Mode
 	kind   Kind
 	reason Reason
@@ -24,7 +24,18 @@ func (r Record) page() page { return page{r.Index, r.Page} }
 type reasonSet struct {
 	reason Reason
 	slots  bitmap
-	next   *reasonSet
+	next   link
+}
+
+// link is a position in the owner's reasons, counting from 1; 0 is none. A pointer would make an object a third larger.
+type link uint32
+
+func (l *object) otherReasons() iter.Seq[*reasonSet] {
+	return func(yield func(*reasonSet) bool) {
+		for at, all := l.others, l.owner.reasons; at != 0 && yield(&all[at-1]); {
+			at = all[at-1].next
+		}
+	}
 }
 
 func (l *object) table() TableID { return TableID(l.page.index) }
@@ -36,20 +47,21 @@ func (l *object) add(slot uint32, reason Reason) {
 	if reason == l.reason {
 		return
 	}
-	set := l.others
-	for set != nil && set.reason != reason {
-		set = set.next
+	for set := range l.otherReasons() {
+		if set.reason == reason {
+			set.slots.set(slot)
+			return
+		}
 	}
-	if set == nil {
-		set = &reasonSet{reason: reason, next: l.others}
-		l.others = set
-	}
+	set := reasonSet{reason: reason, next: l.others}
 	set.slots.set(slot)
+	l.owner.reasons = append(l.owner.reasons, set)
+	l.others = link(len(l.owner.reasons))
 }
 
 func (l *object) remove(slot uint32) {
 	l.slots.clear(slot)
-	for set := l.others; set != nil; set = set.next {
+	for set := range l.otherReasons() {
 		set.slots.clear(slot)
 	}
 }
@@ -61,7 +73,7 @@ func (l *object) lock(slot uint32) Lock {
 	} else {
 		lock.Record = Record{l.page.index, l.page.number, slot}
 	}
-	for set := l.others; set != nil; set = set.next {
+	for set := range l.otherReasons() {
 		if set.slots.has(slot) {
 			lock.Reason = set.reason
 		}
@@ -85,8 +97,8 @@ type bitmap []uint64
 func (b bitmap) has(n uint32) bool { return int(n/64) < len(b) && b[n/64]&(1<<(n%64)) != 0 }
 
 func (b *bitmap) set(n uint32) {
-	if missing := int(n/64) + 1 - len(*b); missing > 0 {
-		*b = append(*b, make(bitmap, missing)...)
+	if words := int(n/64) + 1; words > len(*b) {
+		*b = append(make(bitmap, 0, words), *b...)[:words] // without room to spare
 	}
 	(*b)[n/64] |= 1 << (n % 64)
 }

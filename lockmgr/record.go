@@ -1,7 +1,6 @@
 package lockmgr
 
 import (
-	"iter"
 	"slices"
 )
 
@@ -18,37 +17,12 @@ type Request struct {
 	Implicit bool
 }
 
-// queue holds the lock objects of one page.
-type queue struct {
-	granted []*object // oldest first
-	waiting []*object // oldest first
-}
-
-// on yields the locks on a slot in InnoDB's order: the granted from the newest, then the waiting from the oldest.
-func (q *queue) on(slot uint32) iter.Seq[*object] {
-	return func(yield func(*object) bool) {
-		if q == nil {
-			return
-		}
-		for _, l := range slices.Backward(q.granted) {
-			if l.slots.has(slot) && !yield(l) {
-				return
-			}
-		}
-		for _, l := range q.waiting {
-			if l.slots.has(slot) && !yield(l) {
-				return
-			}
-		}
-	}
-}
-
 // held returns a granted lock of the owner's that makes a request needless.
 func (q *queue) held(o *Owner, slot uint32, mode Mode, kind Kind) *object {
 	if q == nil || kind == InsertIntention {
 		return nil
 	}
-	for _, l := range slices.Backward(q.granted) {
+	for _, l := range slices.Backward(q.granted()) {
 		if l.owner == o && l.slots.has(slot) && l.mode.Covers(mode) && (l.kind == kind || l.kind == NextKey) {
 			return l
 		}
@@ -93,7 +67,7 @@ func (m *Manager) Lock(o *Owner, r Request) Result {
 			return Refused
 		default:
 			l := newObject(o, r.Record, r.Mode, r.Kind, r.Reason)
-			q.waiting = append(q.waiting, l)
+			q.objects = append(q.objects, l)
 			m.beginWait(l, other.owner)
 			return Waiting
 		}
@@ -137,7 +111,7 @@ func (m *Manager) grant(o *Owner, r Record, mode Mode, kind Kind, reason Reason)
 		q = &queue{}
 		m.pages[r.page()] = q
 	}
-	for _, l := range slices.Backward(q.granted) {
+	for _, l := range slices.Backward(q.granted()) {
 		if l.owner == o && l.mode == mode && l.kind == kind {
 			if !l.slots.has(r.Slot) {
 				l.add(r.Slot, reason)
@@ -147,7 +121,7 @@ func (m *Manager) grant(o *Owner, r Record, mode Mode, kind Kind, reason Reason)
 		}
 	}
 	l := newObject(o, r, mode, kind, reason)
-	q.granted = append(q.granted, l)
+	q.addGranted(q.grants, l)
 	m.report(Taken, l, r.Slot)
 }
 
@@ -166,7 +140,7 @@ func (m *Manager) Unlock(o *Owner, r Record, mode Mode) {
 		if l.owner == o && l.mode == mode && l.kind == RecordOnly && !l.isWaiting() {
 			m.report(Returned, l, r.Slot)
 			l.remove(r.Slot)
-			m.wake(q, r.Slot, o)
+			m.wake(q, r, o)
 			return
 		}
 	}
@@ -174,12 +148,11 @@ func (m *Manager) Unlock(o *Owner, r Record, mode Mode) {
 
 func (m *Manager) dequeueRecords(l *object) {
 	q := m.pages[l.page]
-	q.granted, q.waiting = without(q.granted, l), without(q.waiting, l)
-	if len(q.waiting) > 0 {
+	if q.remove(l); len(q.waiting()) > 0 {
 		for slot := range l.slots.all() {
-			m.wake(q, slot, l.owner)
+			m.wake(q, Record{l.page.index, l.page.number, slot}, l.owner)
 		}
-	} else if len(q.granted) == 0 {
+	} else if q.grants == 0 {
 		delete(m.pages, l.page)
 	}
 }

@@ -29,7 +29,7 @@ func (e *Engine) Alter(old *Table, a Alteration) (*Table, error) {
 			x.builtAt = kept.builtAt
 		}
 	}
-	moved := map[*change]index.Record{}
+	moved := map[*change]change{}
 	for r := range old.Clustered().From("") {
 		if a.Convert != nil && (!a.Rebuild || !r.Deleted()) {
 			if err := e.moveRow(old, t, r, a, moved); err != nil {
@@ -40,8 +40,8 @@ func (e *Engine) Alter(old *Table, a Alteration) (*Table, error) {
 	if err := e.DropTable(old); err != nil {
 		return nil, err
 	}
-	for c, before := range moved {
-		c.table, c.before = t, before
+	for c, becomes := range moved {
+		*c = becomes
 	}
 	if t.Private = old.Private; a.Convert != nil {
 		t.AutoIncrement = old.AutoIncrement
@@ -54,8 +54,8 @@ func (e *Engine) Alter(old *Table, a Alteration) (*Table, error) {
 }
 
 // moveRow copies a row to the new table, with its old versions unless that is rebuilt.
-// It notes in moved what each of the row's changes is to have as its old version.
-func (e *Engine) moveRow(old, t *Table, r index.Record, a Alteration, moved map[*change]index.Record) error {
+// It notes in moved what each of the row's changes is to become.
+func (e *Engine) moveRow(old, t *Table, r index.Record, a Alteration, moved map[*change]change) error {
 	var changes []*change
 	for c := old.undo[r.ID()]; c != nil && !a.Rebuild; c = c.older {
 		changes = append(changes, c)
@@ -76,15 +76,19 @@ func (e *Engine) moveRow(old, t *Table, r index.Record, a Alteration, moved map[
 		}
 		return t.load(row, newest && !version.Deleted(), version.Deleted(), e.commits)
 	}
-	for _, c := range slices.Backward(changes) {
-		var err error
-		if moved[c] = c.before; !c.inserted() {
-			if moved[c], err = put(c.before, false); err != nil {
+	versions := make([]index.Record, len(changes))
+	for i, c := range slices.Backward(changes) {
+		if !c.inserted() {
+			var err error
+			if versions[i], err = put(c.before, false); err != nil {
 				return err
 			}
 		}
 	}
 	stored, err := put(r, true)
+	for i, c := range changes {
+		moved[c] = change{writer: c.writer, table: t, id: stored.ID(), before: versions[i], older: c.older}
+	}
 	if len(changes) > 0 {
 		t.setUndo(stored.ID(), changes[0])
 	}
@@ -103,7 +107,7 @@ func (t *Table) load(row index.Row, live, deleted bool, now uint64) (stored inde
 			stored = x.Put(row).Marked(deleted)
 			x.Restore(stored)
 		case live:
-			x.Put(row)
+			x.Restore(x.Put(row).Hinted(stored.ID()))
 		case x.builtAt < now:
 			x.Restore(x.Put(row).Marked(true))
 		}

@@ -219,7 +219,8 @@ func (c *Cursor) readSnapshot(r index.Record) (verdict, error) {
 	} else {
 		row := r
 		if !x.Clustered() {
-			row, _ = x.rowOf(r)
+			x.Read(r, c.row)
+			row = t.Clustered().Find(c.row, r.Hint())
 		}
 		version, live := t.version(row, c.tx.sees)
 		if !live {

@@ -215,7 +215,7 @@ func (w write) follow(c *constraint, entry index.Record, parentRow index.Row) er
 	}
 	var record index.Record
 	err = afterPauses(func() error {
-		record, _ = c.child.rowOf(entry)
+		record = c.child.rowOf(entry)
 		_, err := w.lock(t.Clustered(), record, lockmgr.Request{Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Reason: lockmgr.ForeignKey})
 		return err
 	})

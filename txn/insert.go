@@ -103,6 +103,8 @@ func (w write) insertRecord(x *Index, row index.Row) error {
 		w.touchChange(x, record, false)
 		if w.engine.locks.Inserted(x.place(record), x.place(next)); x.Clustered() {
 			w.logChange(w.table, index.Record{}, record)
+		} else {
+			x.Restore(record.Hinted(w.lastRow))
 		}
 		return nil
 	})

@@ -37,6 +37,7 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 		return skip, nil
 	}
 	if x.Read(r, c.row); x.Clustered() {
+		c.tx.lastRow = r.ID()
 		return c.offer(r)
 	}
 	return c.readRowOf(r)
@@ -74,7 +75,7 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 	clustered := c.Index.table.Clustered()
 	var row index.Record
 	err := afterPauses(func() error {
-		row, _ = clustered.Get(clustered.Key(c.row))
+		row = clustered.Find(c.row, entry.Hint())
 		return c.lock(clustered, row, lockmgr.RecordOnly, lockmgr.RowOfEntry)
 	})
 	if err != nil {
@@ -85,6 +86,7 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 		return skip, nil
 	}
 	clustered.Read(row, c.row)
+	c.tx.lastRow = row.ID()
 	return c.offer(entry)
 }
 

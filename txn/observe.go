@@ -121,6 +121,16 @@ func (e *Engine) lockChanged(event lockmgr.Event) {
 	}
 }
 
+// lockPassedOn spares going through a long queue, unless someone listens.
+// The new blocker has just got its lock, so no cycle can have closed.
+func (e *Engine) lockPassedOn(from, to *lockmgr.Owner) bool {
+	if e.OnLock != nil || e.OnAccess != nil {
+		return false
+	}
+	e.graph.Redirect(e.sessions[from.ID], e.sessions[to.ID])
+	return true
+}
+
 // TableLocks counts the session's table locks.
 func (s *Session) TableLocks() int { return len(slices.Collect(s.owner.Tables())) }
 

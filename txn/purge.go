@@ -51,10 +51,10 @@ func (e *Engine) purge(c *change) {
 	if len(t.undo) == 0 { // dropped or rebuilt
 		return
 	}
+	record := clustered.ByID(c.id)
 	if c.writer.marked {
-		clustered.touch(Records, Read, c.key, c.key)
+		clustered.touch(Records, Read, record.Key(), record.Key())
 	}
-	record, _ := clustered.Get(c.key)
 	newest := t.undo[record.ID()]
 	if newest == c {
 		newest = nil
@@ -65,7 +65,7 @@ func (e *Engine) purge(c *change) {
 			newer.older = nil
 		}
 	}
-	if !c.inserted() && len(t.indexes) > 1 {
+	if !c.inserted() && !c.inPlace && len(t.indexes) > 1 {
 		oldRow := clustered.Row(c.before)
 		for _, x := range t.indexes[1:] {
 			entry, ok := x.Get(x.Key(oldRow))

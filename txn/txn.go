@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nextkey/nextkey/deadlock"
+	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/lockmgr"
 )
 
@@ -36,6 +37,7 @@ type Txn struct {
 	isolation Isolation
 	began     time.Duration
 	undo      []*change
+	lastRow   index.ID // the one that it has last locked or written, and so is likely to need next
 	snapshot  uint64   // it sees the commits below this; 0 without a snapshot
 	committed uint64   // its place among the commits; 0 until then
 	marked    bool     // it has delete-marked a record

@@ -17,7 +17,7 @@ func (tx *Txn) undoTo(keep int, partial bool) {
 
 func (tx *Txn) undoInsert(c *change, partial bool) {
 	t := c.table
-	record, _ := t.Clustered().Get(c.key)
+	record := t.Clustered().ByID(c.id)
 	row := t.Clustered().Row(record)
 	for _, x := range t.indexes[1:] {
 		if entry, ok := x.Get(x.Key(row)); ok {
@@ -31,12 +31,26 @@ func (tx *Txn) undoInsert(c *change, partial bool) {
 }
 
 // undoChange undoes an update, a delete, or an insert over a deleted record.
-// The change may have stopped halfway through the secondary indexes.
 func (tx *Txn) undoChange(c *change, partial bool) {
 	t, clustered := c.table, c.table.Clustered()
-	record, _ := clustered.Get(c.key)
-	row, oldRow := clustered.Row(record), clustered.Row(c.before)
-	for _, x := range t.indexes[1:] {
+	record := clustered.ByID(c.id)
+	if !c.inPlace {
+		tx.undoEntries(c, record, partial)
+	}
+	tx.keepClaim(clustered, record, partial)
+	clustered.Restore(c.before)
+	tx.touchChange(clustered, c.before, record.Deleted() == c.before.Deleted())
+	tx.noteSize(clustered, record, c.before)
+	t.setUndo(record.ID(), c.older)
+	if c.before.Deleted() && c.older == nil { // purge has been here already
+		tx.engine.remove(clustered, c.before)
+	}
+}
+
+// undoEntries undoes a change in the secondary indexes, through which it may have got only halfway.
+func (tx *Txn) undoEntries(c *change, record index.Record, partial bool) {
+	row, oldRow := c.table.Clustered().Row(record), c.table.Clustered().Row(c.before)
+	for _, x := range c.table.indexes[1:] {
 		if record.Deleted() == c.before.Deleted() && !x.Differ(row, oldRow) {
 			continue
 		}
@@ -50,14 +64,6 @@ func (tx *Txn) undoChange(c *change, partial bool) {
 		if !c.before.Deleted() {
 			tx.touchChange(x, x.Put(oldRow), false)
 		}
-	}
-	tx.keepClaim(clustered, record, partial)
-	clustered.Restore(c.before)
-	tx.touchChange(clustered, c.before, record.Deleted() == c.before.Deleted())
-	tx.noteSize(clustered, record, c.before)
-	t.setUndo(record.ID(), c.older)
-	if c.before.Deleted() && c.older == nil { // purge has been here already
-		tx.engine.remove(clustered, c.before)
 	}
 }
 

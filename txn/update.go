@@ -49,6 +49,10 @@ func (w write) replace(old, row index.Row) error {
 	if slices.Equal(old, row) {
 		return nil
 	}
+	if row != nil && !slices.ContainsFunc(t.indexes, func(x *Index) bool { return x.Differ(old, row) }) {
+		w.logChange(t, record, w.overwrite(clustered, record, row)).inPlace = true
+		return nil
+	}
 	for _, x := range t.indexes {
 		if row != nil && !x.Differ(old, row) {
 			if x.Clustered() {
@@ -87,12 +91,11 @@ func (w write) claimRow(row index.Row) (record index.Record, _ error) {
 	if err := w.LockTable(w.table, lockmgr.IX); err != nil {
 		return record, err
 	}
-	key := clustered.Key(row)
 	err := untilSure(func() error {
-		var found bool
-		if record, found = clustered.Get(key); !found {
+		if record = clustered.Find(row, w.lastRow); record.IsSupremum() {
 			return ErrNoRow
 		}
+		w.lastRow = record.ID()
 		return w.claim(clustered, record)
 	})
 	if err == nil && record.Deleted() {

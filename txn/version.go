@@ -4,20 +4,22 @@ import "github.com/nextkey/nextkey/index"
 
 // change is an undo record: what one write replaced in the clustered index.
 type change struct {
-	writer *Txn
-	table  *Table
-	key    index.Key
-	before index.Record // the supremum if the row was not there
-	older  *change
+	writer  *Txn
+	table   *Table
+	id      index.ID
+	inPlace bool         // no index has had its key changed
+	before  index.Record // the supremum if the row was not there
+	older   *change
 }
 
 func (c *change) inserted() bool { return c.before.IsSupremum() }
 
 // logChange notes that the transaction has replaced before with after.
-func (tx *Txn) logChange(t *Table, before, after index.Record) {
-	c := &change{writer: tx, table: t, key: after.Key(), before: before, older: t.undo[after.ID()]}
+func (tx *Txn) logChange(t *Table, before, after index.Record) *change {
+	c := &change{writer: tx, table: t, id: after.ID(), before: before, older: t.undo[after.ID()]}
 	t.setUndo(after.ID(), c)
-	tx.undo = append(tx.undo, c)
+	tx.undo, tx.lastRow = append(tx.undo, c), c.id
+	return c
 }
 
 func (t *Table) setUndo(id index.ID, c *change) {
@@ -47,9 +49,8 @@ func (tx *Txn) sees(writer *Txn) bool {
 func (tx *Txn) isCommitted() bool { return tx.committed != 0 }
 
 // rowOf returns the clustered record that a secondary entry points to.
-func (x *Index) rowOf(entry index.Record) (index.Record, bool) {
-	clustered := x.table.Clustered()
-	return clustered.Get(clustered.Key(x.Row(entry)))
+func (x *Index) rowOf(entry index.Record) index.Record {
+	return x.table.Clustered().Find(x.Row(entry), entry.Hint())
 }
 
 // belongsTo reports whether a version of a row is live and has the entry with this key.
@@ -78,7 +79,7 @@ func (x *Index) implicitOwner(r index.Record) *Txn {
 	}
 	row := r
 	if !x.Clustered() {
-		row, _ = x.rowOf(r)
+		row = x.rowOf(r)
 	}
 	newest := x.table.undo[row.ID()]
 	if newest == nil || newest.writer.isCommitted() {

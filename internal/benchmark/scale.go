@@ -1,6 +1,7 @@
 package main
 
 import (
+	"database/sql"
 	"fmt"
 	"runtime"
 	"strings"
@@ -107,25 +108,50 @@ func liveBytes() float64 {
 	return float64(stats.HeapAlloc)
 }
 
+const lockAll = "SELECT MAX(balance) FROM accounts FOR UPDATE"
+
+func perRow(bytes float64, rows int) string {
+	return fmt.Sprintf("%.2f bytes a row", bytes/float64(rows))
+}
+
+// lockHeap returns what InnoDB needs for lockAll.
+func lockHeap(rows int) string {
+	if *dsn == "" {
+		return ""
+	}
+	t := protocol(*dsn)
+	defer t.close()
+	c := t.connect()
+	c(accounts)
+	c.all(append(inserts(rows), "BEGIN", lockAll)...)
+	defer c("COMMIT")
+	pool := must(sql.Open("mysql", *dsn))
+	defer pool.Close()
+	var bytes float64
+	check(pool.QueryRow("SELECT MAX(trx_lock_memory_bytes) FROM information_schema.innodb_trx").Scan(&bytes))
+	return perRow(bytes, rows)
+}
+
 func measureFootprint() {
-	heading("Footprint", "nextkey")
+	heading("Footprint", "MySQL", "nextkey")
 	if rows := 1_000_000 / *shrink; wanted("memory") {
 		before, t := liveBytes(), library()
 		c := t.connect()
 		c(accounts)
 		expect(c.all(inserts(rows)...), rows)
 		loaded := liveBytes()
-		row(fmt.Sprintf("Memory for %d rows with two secondary indexes", rows), fmt.Sprintf("%.0f MB", (loaded-before)/1e6))
-		c.all("BEGIN", "SELECT MAX(balance) FROM accounts FOR UPDATE")
-		row("Memory for locks on all of them", fmt.Sprintf("%.2f bytes a row", (liveBytes()-loaded)/float64(rows)))
+		row(fmt.Sprintf("Memory for %d rows with two secondary indexes", rows), "", fmt.Sprintf("%.0f MB", (loaded-before)/1e6))
+		c.all("BEGIN", lockAll)
+		locks := liveBytes() - loaded
 		t.close()
+		row("Memory for locks on all of them", lockHeap(rows), perRow(locks, rows))
 	}
 	if wanted("fork") {
 		const times = 10_000
 		db := numbered(10)
 		defer db.Close()
 		runtime.GC()
-		row("Fork a small database, update a row and close it", short(fastest(func() time.Duration {
+		row("Fork a small database, update a row and close it", "", short(fastest(func() time.Duration {
 			return timed(func() {
 				for range times {
 					fork := must(db.Fork())
