@@ -51,6 +51,7 @@ func works() []work {
 	script := func(want int, statements ...string) func(target, client) time.Duration {
 		return func(_ target, c client) time.Duration { return timed(func() { expect(c.all(statements...), want) }) }
 	}
+	var crowd []client
 	fresh := 0 // so that no round repeats the text of another
 	return []work{
 		{name: fmt.Sprintf("Load %d rows with two secondary indexes", rows), run: func(t target, c client) time.Duration {
@@ -74,7 +75,10 @@ func works() []work {
 			return script(2*transactions, statements...)(t, c)
 		}},
 		{name: fmt.Sprintf("%d transactions of 100 clients on one row", transactions), concurrent: true, run: func(t target, _ client) time.Duration {
-			return hotRow(t, 100, transactions/100)
+			for len(crowd) < 100 {
+				crowd = append(crowd, t.connect())
+			}
+			return hotRow(crowd, transactions/len(crowd))
 		}},
 		{name: fmt.Sprintf("Create and drop %d tables", tables), run: func(t target, c client) time.Duration {
 			var statements []string
@@ -87,11 +91,7 @@ func works() []work {
 	}
 }
 
-func hotRow(t target, count, each int) time.Duration {
-	clients := make([]client, count)
-	for i := range clients {
-		clients[i] = t.connect()
-	}
+func hotRow(clients []client, each int) time.Duration {
 	return timed(func() {
 		var all sync.WaitGroup
 		for _, c := range clients {
