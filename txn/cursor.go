@@ -211,7 +211,7 @@ func (c *Cursor) readSnapshot(r index.Record) (verdict, error) {
 		return finish, nil
 	}
 	if x.watched() && !x.Clustered() {
-		row, _ := x.rowOf(r)
+		row := x.rowOf(r)
 		c.touchVersions(t.Clustered(), row.Key(), row.Key())
 	}
 	if settled := len(t.undo) == 0 && !r.Deleted(); settled && (x.Clustered() || c.Covering) {
