@@ -131,6 +131,9 @@ func (e *Engine) RenameTable(t *Table, name string) error {
 // Name returns the table's name.
 func (t *Table) Name() string { return t.name }
 
+// Schema returns the columns and keys that the table was made with. Do not change them.
+func (t *Table) Schema() index.Schema { return t.schema }
+
 // Indexes returns the table's indexes, the clustered one first. Do not change it.
 func (t *Table) Indexes() []*Index { return t.indexes }
 
