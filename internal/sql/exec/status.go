@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/lockmgr"
@@ -62,7 +64,10 @@ func (s *Server) reportDeadlock(d *txn.Deadlock) string {
 	const mostShown = 200
 	r := &report{server: s}
 	r.printf("%s\n", s.timestamp())
-	for i, member := range d.Cycle[:min(len(d.Cycle), mostShown)] {
+	// The server shows the latest waiter second.
+	first := max(0, len(d.Cycle)-2)
+	cycle := slices.Concat(d.Cycle[first:], d.Cycle[:first])
+	for i, member := range cycle[:min(len(cycle), mostShown)] {
 		r.printf("*** (%d) TRANSACTION:\n", i+1)
 		r.transaction(s.sessions[member.Session])
 		if r.printf("\n*** (%d) HOLDS THE LOCK(S):\n", i+1); member.Holds.Session != nil {
@@ -74,7 +79,7 @@ func (s *Server) reportDeadlock(d *txn.Deadlock) string {
 			r.printf("\n")
 		}
 	}
-	r.printf("*** WE ROLL BACK TRANSACTION (%d)\n", d.Victim+1)
+	r.printf("*** WE ROLL BACK TRANSACTION (%d)\n", (d.Victim-first+len(cycle))%len(cycle)+1)
 	return r.String()
 }
 
@@ -91,7 +96,7 @@ func (r *report) transaction(s *Session) {
 	tx, busy := s.Txn(), s.State() != txn.Idle
 	r.printf("TRANSACTION %d, ACTIVE %d sec", tx.ID(), (r.server.Engine.Now()-tx.Began())/time.Second)
 	if busy {
-		r.printf(" %s\nmysql tables in use 1, locked 1", s.activity)
+		r.printf(" %s\nmysql tables in use %d, locked %[2]d", s.activity, s.tablesInUse())
 	}
 	r.printf("\n")
 	if _, waits := s.Request(); waits {
@@ -108,6 +113,14 @@ func (r *report) transaction(s *Session) {
 		r.printf(" %s\n%s", s.stage(), s.SQL[:min(len(s.SQL), longest)])
 	}
 	r.printf("\n")
+}
+
+// tablesInUse counts the tables that the statement reads, and the one that it inserts into.
+func (s *Session) tablesInUse() int {
+	if verb := s.verb(); verb == "insert" || verb == "replace" {
+		return len(s.Result.Paths) + 1
+	}
+	return max(1, len(s.Result.Paths))
 }
 
 // object prints the locks of one lock object.
@@ -128,10 +141,12 @@ func (r *report) object(locks []txn.Lock) {
 	if l.Kind == lockmgr.InsertIntention && l.Record.IsSupremum() {
 		mode = "lock_mode X insert intention"
 	}
+	// A table has a space of its own, which begins with the root of each index.
 	const firstPage = 4
-	place := l.Lock.Record
+	indexes, place := l.Table.Indexes(), l.Lock.Record
+	position := slices.Index(indexes, l.Index)
 	r.printf("RECORD LOCKS space id %d page no %d n bits 72 index %s of table %s trx id %d %s%s\n",
-		place.Index+1, place.Page+firstPage, l.Index.Name(), table, l.Session.Txn().ID(), mode, waiting)
+		slices.Index(r.server.sortedTables(), t)+2, firstPage+position+int(place.Page)*len(indexes), l.Index.Name(), table, l.Session.Txn().ID(), mode, waiting)
 	for _, l := range locks {
 		r.record(l)
 	}
@@ -171,7 +186,7 @@ func (r *report) record(l txn.Lock) {
 func physicalFields(x *txn.Index, record index.Record, t *catalog.Table) (fields [][]byte) {
 	add := func(fieldType *index.Type, v index.Value) {
 		if fields = append(fields, nil); !v.IsNull() {
-			fields[len(fields)-1] = fieldType.AppendStored([]byte{}, v)
+			fields[len(fields)-1] = storedBytes(fieldType, v)
 		}
 	}
 	for i, v := range x.Values(record) {
@@ -182,9 +197,19 @@ func physicalFields(x *txn.Index, record index.Record, t *catalog.Table) (fields
 	}
 	fields = append(fields, make([]byte, 6), make([]byte, 7)) // the writer's id and the undo pointer
 	for column, v := range x.Row(record)[:len(t.Columns)] {
-		if !slices.ContainsFunc(x.Fields(), func(f index.Field) bool { return f.Column == column && f.Prefix == 0 }) {
-			add(&t.Columns[column].Type, v)
+		inKey := slices.ContainsFunc(x.Fields(), func(f index.Field) bool { return f.Column == column && f.Prefix == 0 })
+		if c := &t.Columns[column]; !inKey && (c.Generated == nil || c.Stored) {
+			add(&c.Type, v)
 		}
 	}
 	return fields
+}
+
+func storedBytes(t *index.Type, v index.Value) []byte {
+	if t.Kind == index.KindText && t.Collation.Charset() == "latin1" {
+		if text, err := charmap.Windows1252.NewEncoder().String(v.String()); err == nil {
+			v = index.Bytes(text)
+		}
+	}
+	return t.AppendStored([]byte{}, v)
 }

@@ -1,0 +1,10 @@
+CREATE TABLE carts (id BIGINT PRIMARY KEY, total INT NOT NULL);
+CREATE TABLE items (id INT PRIMARY KEY, cart BIGINT NOT NULL, FOREIGN KEY (cart) REFERENCES carts (id));
+INSERT INTO carts VALUES (7, 0), (8, 0);
+
+A: BEGIN;
+B: BEGIN;
+A: UPDATE carts SET total = 1 WHERE id = 7;
+B: UPDATE carts SET total = 2 WHERE id = 8;
+A: INSERT INTO items VALUES (1, 8);
+B: INSERT INTO items VALUES (2, 7);
