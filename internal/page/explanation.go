@@ -41,7 +41,10 @@ func Explanation(levels []*explain.Explanation) *Page {
 }
 
 func levelOf(e *explain.Explanation) Level {
-	level := Level{Explanation: e, Summary: Remark{Text: "It comes to " + count(e.Rows, "row") + ".", Details: pathsOf(e.Paths)}}
+	level := Level{Explanation: e, Summary: Remark{Text: "It returns or changes " + count(e.Rows, "row") + "."}}
+	for _, path := range e.Paths {
+		level.Summary.Details = append(level.Summary.Details, "Access path: "+path.String()+".")
+	}
 	if e.Error != "" {
 		level.Summary.Text, level.Summary.Tone = "It fails, and keeps its locks: "+e.Error, bad
 	} else if e.Indexes == nil {
@@ -61,6 +64,9 @@ func explainedLine(x explain.Index) Line {
 			line.Points = append(line.Points, Point{Folded: p.Skipped, Mixed: p.Before == explain.Mixed, Marks: heldIn(p.Before, lockmgr.NextKey)})
 		}
 		point := Point{Label: p.Key.String(), Marks: append(gap, heldIn(p.Record, lockmgr.RecordOnly)...)}
+		if p.Before == p.Record {
+			point.Marks = heldIn(p.Record, lockmgr.NextKey)
+		}
 		if p.Key == nil {
 			point.Label = strings.Replace(x.End, "-", "−", 1)
 		}

@@ -112,7 +112,13 @@ func TestPagesFitEveryScreen(t *testing.T) {
 		"metadata": {func(t *testing.T) tab { return written(t, "run", lesson("alter-blocks-every-reader")) }, 4},
 		"awkward":  {func(t *testing.T) tab { return written(t, "run", file(t, awkwardScript)) }, 3},
 		"large":    {func(t *testing.T) tab { return written(t, "run", file(t, large)) }, 3},
-		"editor":   {func(t *testing.T) tab { return served(t) }, 4},
+		"explanation": {func(t *testing.T) tab {
+			return explained(t, lesson("update-by-each-path"), "UPDATE student SET score = 0 WHERE name >= '李四'")
+		}, 0},
+		"comparison": {func(t *testing.T) tab {
+			return explained(t, file(t, large), "DELETE FROM t WHERE id > 500 AND id < 9005", "--compare")
+		}, 0},
+		"editor": {func(t *testing.T) tab { return served(t) }, 4},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := c.open(t)

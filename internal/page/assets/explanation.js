@@ -2,8 +2,8 @@
 function drawPlan({ heading, levels }) {
   const compared = levels.length > 1;
   return el("section", "plan", heading && el("h2", "heading", heading),
-    el("div", "levels", levels.map(drawLevel), !compared && drawProbes(levels[0])),
-    compared && drawComparison(levels));
+    compared && drawComparison(levels),
+    el("div", "levels", levels.map(drawLevel), !compared && drawProbes(levels[0])));
 }
 
 function drawLevel({ isolation, summary, indexes = [], lines, table_locks = [], warnings = [] }) {
@@ -13,8 +13,10 @@ function drawLevel({ isolation, summary, indexes = [], lines, table_locks = [], 
     table_locks.length > 0 && el("div", "", table_locks.map(drawLock)));
 }
 
-function drawIntervals({ intervals, more_intervals }) {
-  return el("p", "intervals", intervals.map(({ mode, text }) => [el("code", "place", `${mode} ${text}`), " "]), more_intervals && `and ${more_intervals} more`);
+function drawIntervals({ intervals, more_intervals = 0 }) {
+  const shown = intervals.slice(0, 6);
+  const more = intervals.length + more_intervals - shown.length;
+  return el("p", "intervals", shown.map(({ mode, text }) => [el("code", "place", `${mode} ${text}`), " "]), more && `and ${more.toLocaleString("en")} more`);
 }
 
 function drawLock({ mode, covers, implicit, why }) {

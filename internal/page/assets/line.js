@@ -9,7 +9,7 @@ const marksOf = (line) => line.points.flatMap((point, at) => (point.marks ?? [])
 
 // known, if given, has the identities of the marks that were there a moment ago.
 function drawLine(line, known) {
-  const grid = el("div", "grid", place(el("div", "end", line.start), 1, 1), place(el("div", "end"), 2, 1), line.points.map((point, at) => drawPoint(line, point, at)));
+  const grid = el("div", "grid", el("div", "corner"), place(el("div", "end", line.start), 1, 2), line.points.map((point, at) => drawPoint(line, point, at)));
   grid.style.gridTemplateColumns = `max-content ${line.points.map((point, at) => columnsOf(line.points[at - 1], point)).join(" ")}`;
   let row = 3;
   for (const session of sessions) {
@@ -30,8 +30,8 @@ function drawLine(line, known) {
 // A label is wider than its record's column, so that bars meet, and the gaps make room for it.
 function columnsOf(previous, point) {
   const width = (point) => (point?.folded ? 0 : Math.min(24, [...(point?.label ?? "")].reduce((sum, c) => sum + (c > "\u2e7f" ? 2 : 1), 0)));
-  const room = (0.52 * (width(previous) + width(point))) / 2 - 0.7;
-  return `minmax(${Math.max(2, room, point.marks?.some((mark) => mark.kind === "insert intention") ? 4.6 : 0)}rem, 1fr) ${point.folded ? "max-content" : "1.7rem"}`;
+  const room = (0.52 * (width(previous) + width(point))) / 2 + (previous ? -0.7 : 1);
+  return `minmax(${Math.max(1.4, room, point.marks?.some((mark) => mark.kind === "insert intention") ? 4.6 : 0)}rem, 1fr) ${point.folded ? "max-content" : "1.7rem"}`;
 }
 
 function drawPoint(line, point, at) {
