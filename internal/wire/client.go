@@ -139,7 +139,7 @@ func (c *client) run(sql string, args []any, appendRow rowFormat) (*mysql.Result
 		return nil, sendable(r.Err)
 	}
 	if r.Columns != nil {
-		return &mysql.Result{Resultset: c.resultSet(r.Columns, r.Rows, appendRow)}, nil
+		return c.sendRows(r.Columns, r.Rows, appendRow)
 	}
 	result := &mysql.Result{AffectedRows: uint64(r.Affected), InsertId: r.InsertID}
 	if c.conn.HasCapability(mysql.CLIENT_FOUND_ROWS) {

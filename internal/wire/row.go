@@ -19,16 +19,17 @@ const null = 0xfb
 
 var little = binary.LittleEndian
 
-func (c *client) resultSet(columns []nextkey.Column, rows []index.Row, appendRow rowFormat) *mysql.Resultset {
-	set := &mysql.Resultset{Fields: c.describe(columns, rows), RowDatas: make([]mysql.RowData, len(rows))}
-	const usualWidth = 16
-	data := make([]byte, 0, usualWidth*len(columns)*len(rows))
-	for i, row := range rows {
-		start := len(data)
-		data = appendRow(data, set.Fields, row)
-		set.RowDatas[i] = data[start:]
+// sendRows sends a result as it is encoded, so that the client reads meanwhile. What it returns ends the result.
+func (c *client) sendRows(columns []nextkey.Column, rows []index.Row, appendRow rowFormat) (*mysql.Result, error) {
+	result := &mysql.Result{Resultset: &mysql.Resultset{Fields: c.describe(columns, rows), Streaming: mysql.StreamingSelect}}
+	err := c.conn.WriteValue(result)
+	packet := make([]byte, header, 128)
+	for i := 0; i < len(rows) && err == nil; i++ {
+		packet = appendRow(packet[:header], result.Fields, rows[i])
+		err = c.conn.WritePacket(packet)
 	}
-	return set
+	result.StreamingDone = true
+	return result, err
 }
 
 func appendString(to []byte, s string) []byte {

@@ -39,6 +39,7 @@ type Host struct {
 }
 
 const (
+	header           = 4 // bytes before each packet
 	utf8mb4          = 255
 	handshakeTimeout = 10 * time.Second
 )
@@ -60,6 +61,7 @@ func NewLocalHost(release string) *Host { return newHost(release, "", mysql.AUTH
 func newHost(release, password, method string, key *rsa.PrivateKey) *Host {
 	server := protocol.NewServer(release, utf8mb4, method, key, nil)
 	server.MaxAllowedPacket = parse.MaxSize
+	server.SetCursorsEnabled(false) // rows are sent at once, as MySQL does for a statement that has no cursor
 	// These two fail only for other flags.
 	_ = server.SetCapability(mysql.CLIENT_FOUND_ROWS | mysql.CLIENT_MULTI_STATEMENTS)
 	_ = server.SetInitialStatus(mysql.SERVER_STATUS_AUTOCOMMIT)
@@ -101,7 +103,6 @@ type greeter struct {
 
 func (g *greeter) Write(packet []byte) (int, error) {
 	if !g.greeted {
-		const header = 4
 		_, afterVersion, _ := bytes.Cut(packet[header:], []byte{0})
 		binary.LittleEndian.PutUint32(afterVersion, uint32(g.id))
 		g.greeted = true
