@@ -20,6 +20,16 @@ func (s *Session) alterTable(n *ast.AlterTable) error {
 	if err != nil {
 		return err
 	}
+	var columns []ast.ColumnDef
+	for _, change := range n.Columns {
+		if change.New != nil {
+			columns = append(columns, *change.New)
+		}
+	}
+	n = new(*n)
+	if n.Add, err = s.withReferences(n.Add, columns); err != nil {
+		return err
+	}
 	a, err := catalog.Alter(old, n, !s.SkipForeignKeys)
 	if err != nil {
 		return err

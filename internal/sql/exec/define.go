@@ -256,13 +256,9 @@ func (s *Session) definitionOf(n *ast.CreateTable) (ast.Definition, *ast.Insert,
 		d = model.Definition
 		d.ForeignKeys, d.AutoIncrement = nil, 0
 	}
-	for _, c := range n.Columns {
-		if c.References != nil && s.server.Version.InlineReferences {
-			d.ForeignKeys, d.Keys = append(slices.Clip(d.ForeignKeys), *c.References), append(slices.Clip(d.Keys), c.References.ImpliedKey())
-		}
-	}
-	if n.Fill == nil {
-		return d, nil, nil
+	d, err := s.withReferences(d, n.Columns)
+	if n.Fill == nil || err != nil {
+		return d, nil, err
 	}
 	resolved, err := s.resolve(unresolved(n.Fill.Query))
 	if err != nil {

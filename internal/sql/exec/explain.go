@@ -32,6 +32,7 @@ func (r *run) explain() error {
 		if p, _, err = r.planChange(); err == nil {
 			x.kind = map[bool]string{true: "DELETE", false: "UPDATE"}[r.Change.Delete]
 			err = x.block(r.Change.Block, p)
+			x.nameClusteredScan()
 		}
 	case r.Insert != nil:
 		r.Result.Rows = append(r.Result.Rows, texts("1", "INSERT", r.Insert.Alias, "", "ALL", "", "", "", "", "", "", ""))
@@ -50,6 +51,18 @@ func (r *run) explain() error {
 		}
 	}
 	return err
+}
+
+// nameClusteredScan spells the full scan of a single-table UPDATE as MySQL does, as one of the primary key.
+func (x *explainer) nameClusteredScan() {
+	const access, key, keyLength = 4, 6, 7
+	if x.Change.Delete || len(x.Change.Block.Sources) != 1 || len(x.Result.Rows) == 0 || x.Result.Rows[0][access].String() != "ALL" {
+		return
+	}
+	if c := x.server.Engine.Table(x.Change.Block.Sources[0].Table.Storage).Clustered(); c.Name() != index.Generated {
+		row := x.Result.Rows[0]
+		row[access], row[key], row[keyLength] = text("index"), text(c.Name()), text(fmt.Sprint(plan.KeyLength(c, c.Declared())))
+	}
 }
 
 func (x *explainer) query(q *resolve.Query) error {

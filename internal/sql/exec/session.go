@@ -31,7 +31,7 @@ type Session struct {
 	began, ended time.Duration // the latest statement
 	statements   int
 	planning     bool
-	lastEnd      string // how the latest transaction ended
+	latest       history
 	activity     string // what SHOW ENGINE INNODB STATUS says that it is doing
 	killed       bool
 	shapeBuffer  []byte

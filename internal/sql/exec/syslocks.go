@@ -28,6 +28,9 @@ func lockViews() map[string]view {
 			trx_query trx_operation_state trx_tables_in_use# trx_tables_locked# trx_lock_structs# trx_lock_memory_bytes# trx_rows_locked#
 			trx_rows_modified# trx_concurrency_tickets# trx_isolation_level trx_unique_checks# trx_foreign_key_checks# trx_last_foreign_key_error
 			trx_adaptive_hash_latched# trx_adaptive_hash_timeout# trx_is_read_only# trx_autocommit_non_locking# trx_schedule_weight#`, (*Session).transactions},
+		"sys.schema_table_lock_waits": {`object_schema object_name waiting_thread_id# waiting_pid# waiting_account waiting_lock_type waiting_lock_duration
+			waiting_query waiting_query_secs# waiting_query_rows_affected# waiting_query_rows_examined# blocking_thread_id# blocking_pid# blocking_account
+			blocking_lock_type blocking_lock_duration sql_kill_blocking_query sql_kill_blocking_connection`, (*Session).tableLockWaits},
 		"sys.innodb_lock_waits":   {lockWaitColumns, (*Session).lockWaits},
 		"sys.x$innodb_lock_waits": {lockWaitColumns, (*Session).lockWaits},
 	}
@@ -38,6 +41,8 @@ func lockID(l txn.Lock) string {
 	place := l.Lock.Record
 	return fmt.Sprintf("%d:%d:%d:%d:%d:%d", l.Session.Txn().ID(), l.Lock.Table, place.Index, place.Page, place.Slot, 8*int(l.Kind)+int(l.Mode))
 }
+
+func objectID(l txn.Lock) index.Value { return integer(l.Session.ID()<<20 + l.Object) }
 
 func lockType(l txn.Lock) (kind string, indexName index.Value) {
 	if l.Index == nil {
@@ -61,7 +66,7 @@ func (s *Session) dataLocks() (records []record) {
 		kind, indexName := lockType(l)
 		records = append(records, record{
 			"ENGINE": text("INNODB"), "ENGINE_LOCK_ID": text(lockID(l)), "ENGINE_TRANSACTION_ID": integer(l.Session.Txn().ID()), "THREAD_ID": threadID(l.Session),
-			"OBJECT_SCHEMA": text(t.Database), "OBJECT_NAME": text(t.Table), "INDEX_NAME": indexName, "OBJECT_INSTANCE_BEGIN": integer(l.Session.ID()<<20 + l.Object),
+			"OBJECT_SCHEMA": text(t.Database), "OBJECT_NAME": text(t.Table), "INDEX_NAME": indexName, "OBJECT_INSTANCE_BEGIN": objectID(l),
 			"LOCK_TYPE": text(kind), "LOCK_MODE": text(l.ModeText()), "LOCK_STATUS": status(l.Waiting, "WAITING"), "LOCK_DATA": textOrNull(l.Data()),
 		})
 	}
@@ -84,6 +89,7 @@ func (s *Session) dataLockWaits() []record {
 		r := record{"ENGINE": text("INNODB")}
 		for side, l := range map[string]txn.Lock{"REQUESTING_": request, "BLOCKING_": blocker} {
 			r[side+"ENGINE_LOCK_ID"], r[side+"ENGINE_TRANSACTION_ID"], r[side+"THREAD_ID"] = text(lockID(l)), integer(l.Session.Txn().ID()), threadID(l.Session)
+			r[side+"OBJECT_INSTANCE_BEGIN"] = objectID(l.Session.Grouped(l)[0])
 		}
 		return r
 	})
@@ -98,8 +104,8 @@ func (s *Session) lockWaits() []record {
 			"wait_started": s.server.moment(since), "wait_age": age(now - since), "wait_age_secs": integer(int64((now - since).Seconds())),
 			"locked_table": text(catalog.Quote(".", t.Database, t.Table)), "locked_table_schema": text(t.Database), "locked_table_name": text(t.Table),
 			"locked_index": indexName, "locked_type": text(kind),
-			"sql_kill_blocking_query": text(fmt.Sprint("KILL QUERY ", blocker.Session.ID())), "sql_kill_blocking_connection": text(fmt.Sprint("KILL ", blocker.Session.ID())),
 		}
+		r.offerToKill(blocker.Session)
 		for side, l := range map[string]txn.Lock{"waiting_": request, "blocking_": blocker} {
 			tx := l.Session.Txn()
 			r[side+"trx_id"], r[side+"pid"], r[side+"query"] = integer(tx.ID()), integer(l.Session.ID()), s.server.sessions[l.Session].running()
@@ -109,6 +115,42 @@ func (s *Session) lockWaits() []record {
 		}
 		return r
 	})
+}
+
+func (r record) offerToKill(blocker *txn.Session) {
+	r["sql_kill_blocking_query"], r["sql_kill_blocking_connection"] = text(fmt.Sprint("KILL QUERY ", blocker.ID())), text(fmt.Sprint("KILL ", blocker.ID()))
+}
+
+// tableLockWaits pairs each pending lock on a table with each granted one, in conflict or not, as MySQL's view does.
+func (s *Session) tableLockWaits() (records []record) {
+	sessions := s.server.allSessions()
+	for _, waiter := range sessions {
+		pending := waiter.pendingTicket()
+		if pending == nil || pending.Object.Namespace != lockmgr.TableName {
+			continue
+		}
+		for _, holder := range sessions {
+			for _, held := range holder.Tickets() {
+				if held.Pending || held.Object != pending.Object {
+					continue
+				}
+				r := record{
+					"object_schema": text(held.Object.Schema), "object_name": text(held.Object.Name), "waiting_query": waiter.running(),
+					"waiting_query_secs": waiter.process()["TIME"], "waiting_query_rows_affected": integer(0),
+				}
+				r.describeTicket("waiting_", waiter, pending)
+				r.describeTicket("blocking_", holder, held)
+				r.offerToKill(holder.Session)
+				records = append(records, r)
+			}
+		}
+	}
+	return records
+}
+
+func (r record) describeTicket(side string, owner *Session, t *lockmgr.Ticket) {
+	r[side+"thread_id"], r[side+"pid"], r[side+"account"] = threadID(owner.Session), integer(owner.ID()), text("root@localhost")
+	r[side+"lock_type"], r[side+"lock_duration"] = text(owner.server.ShownMode(t).String()), text(t.Duration.String())
 }
 
 func (s *Server) moment(passed time.Duration) index.Value {

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/lockmgr"
@@ -91,45 +93,84 @@ func (s *Session) thread() record {
 	return r
 }
 
-const picoseconds = 1000 // in a nanosecond
+// eventName returns performance_schema's name for the kind of the latest statement.
+func (s *Session) eventName() string {
+	switch verb := s.verb(); verb {
+	case "start":
+		return "begin"
+	case "set":
+		return "set_option"
+	case "use":
+		return "change_db"
+	case "lock", "unlock":
+		return verb + "_tables"
+	case "create", "alter", "drop", "rename":
+		words := parse.Scanner{Text: s.SQL}
+		for word := words.Next(); word.Kind == parse.Word; word = words.Next() {
+			if word.Is("TABLE") || word.Is("INDEX") {
+				return verb + "_" + strings.ToLower(word.Text)
+			}
+		}
+		return verb + "_db"
+	default:
+		return verb
+	}
+}
+
+// timer returns picoseconds.
+func timer(d time.Duration) index.Value { return index.Uint(uint64(d) * 1000) }
 
 func (s *Session) statementEvent() record {
 	if s.SQL == "" {
 		return nil
 	}
 	r := record{
-		"THREAD_ID": threadID(s.Session), "EVENT_ID": integer(s.statements), "EVENT_NAME": text("statement/sql/" + s.verb()), "SQL_TEXT": text(s.SQL),
-		"CURRENT_SCHEMA": textOrNull(s.database), "TIMER_START": integer(int64(s.began) * picoseconds), "MYSQL_ERRNO": integer(0),
+		"THREAD_ID": threadID(s.Session), "EVENT_ID": integer(s.statements), "EVENT_NAME": text("statement/sql/" + s.eventName()), "SQL_TEXT": text(s.SQL),
+		"CURRENT_SCHEMA": textOrNull(s.database), "TIMER_START": timer(s.began), "MYSQL_ERRNO": integer(0),
 		"ERRORS": boolean(s.Result.Err != nil), "ROWS_AFFECTED": integer(s.Result.Affected), "ROWS_SENT": integer(len(s.Result.Rows)),
 	}
 	end := s.server.Engine.Now()
 	if s.State() == txn.Idle {
-		end, r["END_EVENT_ID"] = s.ended, r["EVENT_ID"]
+		end, r["END_EVENT_ID"], r["RETURNED_SQLSTATE"] = s.ended, r["EVENT_ID"], text("00000")
 	}
-	r["TIMER_END"], r["TIMER_WAIT"] = integer(int64(end)*picoseconds), integer(int64(end-s.began)*picoseconds)
+	r["TIMER_END"], r["TIMER_WAIT"] = timer(end), timer(end-s.began)
 	if e := sqlError(s.Result.Err); e != nil {
 		r["MYSQL_ERRNO"], r["RETURNED_SQLSTATE"], r["MESSAGE_TEXT"] = integer(e.Number), text(e.State), text(e.Message)
 	}
 	return r
 }
 
+// history is what performance_schema keeps of a transaction.
+type history struct {
+	characteristics
+	state        string
+	autocommit   bool
+	savepoints   int
+	began, ended time.Duration
+}
+
+// history describes the open transaction. One that InnoDB has not heard of counts from the latest statement.
+func (s *Session) history(state string) history {
+	h := history{s.characteristics, state, !s.spansStatements(), len(s.savepoints), s.began, s.server.Engine.Now()}
+	if tx := s.Txn(); tx != nil {
+		h.began = tx.Began()
+	}
+	return h
+}
+
 func (s *Session) transactionEvent() record {
-	if !s.InTransaction() && s.lastEnd == "" {
+	h := s.latest
+	if s.InTransaction() {
+		h = s.history("ACTIVE")
+	} else if h.state == "" {
 		return nil
 	}
-	r := record{
-		"THREAD_ID": threadID(s.Session), "EVENT_NAME": text("transaction"), "STATE": text(s.lastEnd), "GTID": text("AUTOMATIC"),
-		"ACCESS_MODE": text(map[bool]string{true: "READ ONLY", false: "READ WRITE"}[s.readOnly]), "ISOLATION_LEVEL": text(s.isolation.String()),
-		"AUTOCOMMIT": text(map[bool]string{true: "NO", false: "YES"}[s.spansStatements()]), "NUMBER_OF_SAVEPOINTS": integer(len(s.savepoints)),
+	return record{
+		"THREAD_ID": threadID(s.Session), "EVENT_NAME": text("transaction"), "STATE": text(h.state), "GTID": text("AUTOMATIC"),
+		"ACCESS_MODE": text(map[bool]string{true: "READ ONLY", false: "READ WRITE"}[h.readOnly]), "ISOLATION_LEVEL": text(h.isolation.String()),
+		"AUTOCOMMIT": yesOr("NO", h.autocommit), "NUMBER_OF_SAVEPOINTS": integer(h.savepoints),
+		"TIMER_START": timer(h.began), "TIMER_END": timer(h.ended), "TIMER_WAIT": timer(h.ended - h.began),
 	}
-	if s.InTransaction() {
-		r["STATE"] = text("ACTIVE")
-	}
-	if tx, now := s.Txn(), s.server.Engine.Now(); tx != nil {
-		r["TIMER_START"], r["TIMER_END"] = integer(int64(tx.Began())*picoseconds), integer(int64(now)*picoseconds)
-		r["TIMER_WAIT"] = integer(int64(now-tx.Began()) * picoseconds)
-	}
-	return r
 }
 
 func (s *Session) variableRecords(scope ast.Scope) (records []record) {

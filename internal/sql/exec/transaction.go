@@ -81,27 +81,27 @@ func (s *Session) commitIfOpen() error {
 }
 
 func (s *Session) commit() error {
-	if tx := s.Txn(); tx != nil {
-		if s.server.readLocks > 0 && tx.Weight().UndoRecords > 0 {
-			if _, err := s.lockName(lockmgr.Object{Namespace: lockmgr.CommitGate}, lockmgr.IntentionExclusive, lockmgr.ForStatement); err != nil {
-				s.rollback()
-				return err
-			}
+	if tx := s.Txn(); tx != nil && s.server.readLocks > 0 && tx.Weight().UndoRecords > 0 {
+		gate, err := s.lockName(lockmgr.Object{Namespace: lockmgr.CommitGate}, lockmgr.IntentionExclusive, lockmgr.UntilReleased)
+		if err != nil {
+			s.rollback()
+			return err
 		}
-		_, s.lastEnd = tx.Commit(), "COMMITTED"
+		defer s.UnlockMetadata(gate)
 	}
-	s.forgetTransaction()
+	s.finish("COMMITTED", (*txn.Txn).Commit)
 	return nil
 }
 
-func (s *Session) rollback() {
-	if tx := s.Txn(); tx != nil {
-		_, s.lastEnd = tx.Rollback(), "ROLLED BACK"
-	}
-	s.forgetTransaction()
-}
+func (s *Session) rollback() { s.finish("ROLLED BACK", (*txn.Txn).Rollback) }
 
-func (s *Session) forgetTransaction() {
+func (s *Session) finish(state string, end func(*txn.Txn) error) {
+	if s.explicit || s.started {
+		s.latest = s.history(state)
+	}
+	if tx := s.Txn(); tx != nil {
+		_ = end(tx)
+	}
 	s.transaction = transaction{characteristics: s.usual}
 	s.ReleaseMetadata(lockmgr.ForTransaction, 0)
 }
