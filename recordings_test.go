@@ -93,3 +93,22 @@ func TestTranscripts(t *testing.T) {
 		})
 	}
 }
+
+// Each scenario is recorded on all three versions, and shows a difference between them.
+func TestVersions(t *testing.T) {
+	for _, path := range glob(t, "testdata/versions/8.4/*.sql") {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			s, err := scenario.Parse(readFile(t, path))
+			require.NoError(t, err)
+			distinct := map[string]bool{}
+			for _, version := range []string{"8.0", "8.4", "9.6"} {
+				recorded := readFile(t, filepath.Join("testdata/versions", version, filepath.Base(path)))
+				trace, err := s.Run(nextkey.Options{MySQL: version})
+				require.NoError(t, err)
+				assert.Equal(t, recorded, facts.Transcript(s, trace.Steps), version)
+				distinct[recorded] = true
+			}
+			assert.Greater(t, len(distinct), 1)
+		})
+	}
+}
