@@ -83,8 +83,10 @@ func (db *DB) Engine() *txn.Engine { return db.server.Engine }
 // Load runs a script, such as a mysqldump file, in a session of its own, and
 // then analyses all tables. New sessions begin in the database that it used
 // last. It stops at the first statement that fails, with a [*LineError].
+// The rows of a table that is not modelled are passed over.
 func (db *DB) Load(script string) error {
 	s := &Session{db: db, inner: db.server.Connect("")}
+	s.inner.Loading = true
 	defer s.Close()
 	for piece := range parse.Split(script) {
 		if piece.Label != "" {

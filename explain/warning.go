@@ -49,7 +49,7 @@ func (h *holder) warnings(e *Explanation, lines []*line, sparable map[*plan.Step
 		if path, ok := sparable[step]; ok {
 			add(Warning{SmallTable, table, fmt.Sprintf(
 				"MySQL scans %s only because it is small here. With %s, few of which match, it would use %s and lock differently.", table, rows(ProductionRows), path)})
-		} else {
+		} else if step.Access != plan.Const {
 			add(h.excess(step, int(e.Rows), lines)...)
 		}
 		if step.Estimated && e.TableLocks != nil {

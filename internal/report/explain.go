@@ -50,7 +50,6 @@ func (p Printer) planLocks(e *explain.Explanation) {
 		if isDrawn(x) {
 			p.line("")
 			p.numberLine(x)
-			p.line("")
 		}
 		p.reasons(x.Locks)
 	}

@@ -53,8 +53,16 @@ func (s segment) drawn() string {
 	return mark + gapOf(s.gap, rest)
 }
 
+// shortened cuts the middle out of a long label, since keys that are neighbours differ at their end.
+func shortened(label string) string {
+	const head, tail = 12, 9
+	if cells(label) <= head+1+tail {
+		return label
+	}
+	return terminal.Truncate(label, head, "") + "…" + strings.TrimLeft(terminal.TruncateLeft(label, cells(label)-tail, ""), " ")
+}
+
 func segmentsOf(x explain.Index) []segment {
-	const longestLabel = 24
 	segments := []segment{{labels: []string{x.Start}}}
 	for _, point := range x.Line {
 		if segments[len(segments)-1].gap = point.Before; point.Skipped > 0 {
@@ -62,7 +70,7 @@ func segmentsOf(x explain.Index) []segment {
 		}
 		s := segment{record: point.Record, marked: true}
 		for _, field := range point.Key {
-			s.labels = append(s.labels, terminal.Truncate(plain(field), longestLabel, "…"))
+			s.labels = append(s.labels, shortened(plain(field)))
 		}
 		if point.Key != nil {
 			segments = append(segments, s)
@@ -99,7 +107,7 @@ func (p Printer) numberLine(x explain.Index) {
 		if last := rest[fit-1].gap; fit == len(rest) {
 			line += gapOf(last, cells(x.End))
 		}
-		p.note(line)
+		p.note(line + "\n\n")
 		rest = rest[fit:]
 	}
 }

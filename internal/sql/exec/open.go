@@ -186,7 +186,7 @@ func (s *Session) lockRelatives(statement *resolve.Statement) error {
 		}
 	}
 	return s.server.reach(writes, func(name ast.Name, write bool) error {
-		if t := s.server.tables[name]; t != nil && t.Unmodelled != "" {
+		if t := s.server.tables[name]; t != nil && t.Unmodelled != "" && (!s.Loading || !s.SkipForeignKeys) {
 			return sqlerr.Refuse("%s, as in %s,", t.Unmodelled, t.Table)
 		} else if s.lockedTables != nil {
 			return nil

@@ -25,6 +25,8 @@ type Session struct {
 	// SQL is the latest statement, and Result what it has come to so far.
 	SQL    string
 	Result Result
+	// Loading marks the session that runs a set-up or a dump.
+	Loading bool
 
 	server       *Server
 	database     string
@@ -160,6 +162,9 @@ func panicSite() string {
 func (s *Session) dispatch(p prepared, params []index.Value) error {
 	switch n := p.Statement.(type) {
 	case *ast.Query, *ast.Insert, *ast.Update, *ast.Delete:
+		if in, ok := n.(*ast.Insert); ok && s.discards(in) {
+			return nil
+		}
 		return s.manipulate(p, params, (*run).execute)
 	case *ast.Begin:
 		return s.begin(n)
