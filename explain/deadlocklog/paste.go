@@ -12,6 +12,7 @@ import (
 const lineStart = `\*\*\* (?:\(\d+\) )?[A-Z]{2}|TRANSACTION \S+, ACTIVE|mysql tables in use|(?:LOCK WAIT )?\d+ lock struct|(?:MySQL|MariaDB) thread id|RECORD LOCKS|TABLE LOCK|Record lock,|\d+: (?:len \d|SQL )`
 
 var (
+	plainText    = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "")
 	escapedBreak = regexp.MustCompile(`(\\n|#012) *(?:` + lineStart + `)`)
 	escape       = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\.`)
 	runTogether  = regexp.MustCompile(`TRANSACTION: +TRANSACTION \S+, ACTIVE`)
@@ -24,10 +25,10 @@ var (
 func pastedLines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number := 0
-		for pasted := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		for pasted := range strings.Lines(plainText.Replace(text)) {
 			number++
-			for line := range strings.SplitSeq(restore(strings.TrimRight(pasted, "\r\n")), "\n") {
-				if !yield(number, strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), "\r")) {
+			for line := range strings.SplitSeq(restore(strings.TrimSuffix(pasted, "\n")), "\n") {
+				if !yield(number, strings.TrimSuffix(line, "\r")) {
 					return
 				}
 			}

@@ -37,6 +37,7 @@ func asJSON(key, text string) string {
 
 var pastes = map[string]func(string) string{
 	"windows":      func(log string) string { return "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n") },
+	"old mac":      replaced("\n", "\r"),
 	"indented":     prefixed("\t  "),
 	"quoted":       prefixed("> "),
 	"compose":      prefixed("db-1  | "),

@@ -135,6 +135,19 @@ func TestUnknownWaitGivesNoName(t *testing.T) {
 	}
 }
 
+func TestMatchWithoutStatements(t *testing.T) {
+	row := pattern.Lock{Table: "t", Index: "u", Mode: lockmgr.X, Kind: lockmgr.RecordOnly, Key: "1"}
+	withGap := row
+	withGap.Kind = lockmgr.NextKey
+	for name, wanted := range map[pattern.Name]pattern.Lock{
+		pattern.WideningLock:  withGap,
+		pattern.TableLock:     {Table: "other", Mode: lockmgr.IX, Kind: lockmgr.WholeTable},
+		pattern.AutoIncrement: {Table: "other", Mode: lockmgr.AutoInc, Kind: lockmgr.WholeTable},
+	} {
+		assert.Equal(t, name, pattern.Match([]pattern.Transaction{{Wants: withGap}, {Wants: wanted, Holds: []pattern.Lock{row}}}).Name)
+	}
+}
+
 func ExampleMatch() {
 	insert := pattern.Lock{Table: "orders", Index: "PRIMARY", Mode: lockmgr.X, Kind: lockmgr.InsertIntention}
 	fmt.Println(pattern.Match([]pattern.Transaction{{Wants: insert}, {Wants: insert}}).Name)
