@@ -25,6 +25,8 @@ type DB struct {
 // Option changes what [Open] simulates, or how it connects.
 type Option func(*settings)
 
+const defaultParams = "parseTime=true"
+
 type settings struct {
 	model  nextkey.Options
 	params string
@@ -38,7 +40,7 @@ func WithModel(options nextkey.Options) Option { return func(s *settings) { s.mo
 func WithParams(params string) Option { return func(s *settings) { s.params = params } }
 
 func settingsOf(options []Option) settings {
-	s := settings{params: "parseTime=true"}
+	s := settings{params: defaultParams}
 	for _, option := range options {
 		option(&s)
 	}
@@ -57,7 +59,7 @@ func Open(t testing.TB, setup string, options ...Option) *DB {
 	if err := s.Load(setup); err != nil {
 		t.Fatal("nextkeytest: in the set-up, ", err)
 	}
-	handle, err := chosen.open(s.Dial)
+	handle, err := openHandle(chosen.params, s.Dial)
 	if err != nil {
 		t.Fatal("nextkeytest: ", err)
 	}
@@ -68,8 +70,8 @@ func Open(t testing.TB, setup string, options ...Option) *DB {
 	return &DB{handle, t, s}
 }
 
-func (s settings) open(dial func() (net.Conn, error)) (*sql.DB, error) {
-	config, err := mysql.ParseDSN("root@/?" + s.params)
+func openHandle(params string, dial func() (net.Conn, error)) (*sql.DB, error) {
+	config, err := mysql.ParseDSN("root@/?" + params)
 	if err != nil {
 		return nil, err
 	}

@@ -136,6 +136,19 @@ func TestErrorsComeEarly(t *testing.T) {
 	})
 }
 
+// Frameworks send these as they connect.
+func TestGreetings(t *testing.T) {
+	onEachServer(t, func(t *testing.T, on target) {
+		db := on.open(t)
+		must(t, db, "SET character_set_results = NULL", "SET NAMES 'utf8mb4' COLLATE 'utf8mb4_unicode_ci', time_zone = '+00:00'",
+			"SET NAMES utf8mb4, @@SESSION.sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), @@SESSION.wait_timeout = 2147483")
+		assert.Equal(t, []string{"InnoDB|0|REPEATABLE-READ|NULL|2001-01-01 04:30:00"}, table(t, db, `SELECT @@default_storage_engine, @@sql_auto_is_null, @@transaction_isolation,
+			CONVERT_TZ('2001-01-01 01:00:00', 'UTC', 'UTC'), CONVERT_TZ('2001-01-01 01:00:00', '-1:00', '+02:30')`))
+		_, err := db.Exec("SELECT @@tx_isolation")
+		assert.Equal(t, 1193, number(err))
+	})
+}
+
 func TestWaitsEnd(t *testing.T) {
 	onEachServer(t, func(t *testing.T, on target) {
 		db, ctx := on.open(t), t.Context()

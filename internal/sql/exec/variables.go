@@ -7,6 +7,7 @@ import (
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
+	"github.com/nextkey/nextkey/internal/sql/expr"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
 	"github.com/nextkey/nextkey/txn"
 )
@@ -83,6 +84,7 @@ var systemVariables = map[string]variable{
 	"max_connections": number(151, 1, 100000).onlyGlobal(), "innodb_flush_log_at_trx_commit": number(1, 0, 2).onlyGlobal(),
 	"version": word("").fixed(), "version_comment": word("nextkey").fixed(), "system_time_zone": word("UTC").fixed(), "license": word("").fixed(),
 	"protocol_version": number(10, 0, 0).fixed(), "hostname": word("localhost").fixed(), "gtid_mode": word("OFF").fixed(),
+	"socket": word("").fixed(), "character_set_system": word("utf8mb3").fixed(), "server_id": number(1, 0, 1<<32-1).onlyGlobal(),
 	"lower_case_table_names": number(0, 0, 0).fixed(), "performance_schema": flag(1).fixed(), "innodb_page_size": number(index.PageSize, 0, 0).fixed(),
 }
 
@@ -119,17 +121,22 @@ func (s *Session) applySettings() {
 }
 
 func parseZone(name string) (*time.Location, bool) {
-	if strings.EqualFold(name, "SYSTEM") || strings.EqualFold(name, "UTC") {
+	if name == "SYSTEM" || strings.EqualFold(name, "UTC") {
 		return time.UTC, true
 	}
-	if len(name) == len("+0:00") {
-		name = name[:1] + "0" + name[1:]
-	}
-	t, err := time.Parse("-07:00", name)
-	if _, offset := t.Zone(); offset != 0 {
+	offset, ok := expr.Offset(name)
+	if offset != 0 {
 		return time.FixedZone(name, offset), true
 	}
-	return time.UTC, err == nil
+	return time.UTC, ok
+}
+
+// unknownVariable is MySQL's error for the names that clients try before those of today, and otherwise a refusal.
+func unknownVariable(name string) error {
+	if slices.Contains([]string{"tx_isolation", "tx_read_only", "query_cache_size", "query_cache_type"}, name) {
+		return &sqlerr.Error{Number: 1193, State: "HY000", Message: "Unknown system variable '" + name + "'"}
+	}
+	return sqlerr.Refuse("the variable %s", name)
 }
 
 // Variable returns the value of a user or system variable.
@@ -139,7 +146,7 @@ func (s *Session) Variable(v ast.Variable) (index.Value, error) {
 	case v.Scope == ast.User:
 		return s.users[v.Name], nil
 	case !known:
-		return index.Value{}, sqlerr.Refuse("the variable %s", v.Name)
+		return index.Value{}, unknownVariable(v.Name)
 	case v.Name == "version":
 		return index.Text(s.server.Version.Release), nil
 	case v.Name == "collation_server", v.Name == "character_set_server":
@@ -196,7 +203,7 @@ func (s *Session) valueOf(setting ast.Setting, params []index.Value) (value inde
 	case v.Scope == ast.User:
 		return value, nil
 	case !known:
-		return value, sqlerr.Refuse("the variable %s", v.Name)
+		return value, unknownVariable(v.Name)
 	case d.readOnly:
 		return value, sqlerr.ReadOnlyVariable.New(v.Name)
 	case d.global && v.Scope != ast.Global:

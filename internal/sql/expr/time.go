@@ -118,8 +118,9 @@ func timeFunctions() map[string]*function {
 			return index.Int(int64(d / time.Second))
 		}),
 		"unix_timestamp": strict(0, 1, anInt, unixTimestamp),
+		"convert_tz":     ofMoment(3, 3, 0, aDateTime, convertZone),
 		"from_unixtime": strict(1, 1, aDateTime, func(c call, args []value) value {
-			if seconds := args[0].Float(); seconds < 0 || seconds > 32536771199 {
+			if seconds := args[0].Float(); seconds < 0 || seconds > lastUnixTime {
 				return value{}
 			}
 			return index.DateTime(time.UnixMicro(args[0].Decimal().Shift(6).IntPart()).In(c.Host.Now().Location()), secondDigits(args[0]))
@@ -132,6 +133,30 @@ func (c call) datePart(unit string, t time.Time) value {
 		return c.fail(sqlerr.Refuse("the unit %s", unit))
 	}
 	return index.Int(int64(dateParts[unit](t)))
+}
+
+// convertZone gives NULL for a named zone, as a server does until its tables of zones are loaded.
+func convertZone(_ call, t time.Time, args []value) value {
+	from, fromKnown := Offset(args[1].String())
+	to, toKnown := Offset(args[2].String())
+	if !fromKnown || !toKnown {
+		return value{}
+	} else if utc := t.Unix() - int64(from); utc < 1 || utc > lastUnixTime {
+		to = from
+	}
+	return index.DateTime(t.Add(time.Duration(to-from)*time.Second), secondDigits(args[0]))
+}
+
+const lastUnixTime = 32536771199
+
+// Offset returns the seconds east of UTC of a zone such as SYSTEM or +2:30, and whether it is one.
+func Offset(zone string) (int, bool) {
+	if len(zone) == len("+0:00") {
+		zone = zone[:1] + "0" + zone[1:]
+	}
+	t, err := time.Parse("-07:00", zone)
+	_, offset := t.Zone()
+	return offset, err == nil || strings.EqualFold(zone, "SYSTEM")
 }
 
 func lastDay(year int, month time.Month) time.Time {
