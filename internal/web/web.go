@@ -17,6 +17,7 @@ import (
 	"net/url"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -128,7 +129,7 @@ func (s Server) delegate(ctx context.Context, j job) ([]byte, error) {
 	worker.Stdin = bytes.NewReader(input)
 	output, err := worker.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
-		err = errors.New(string(bytes.TrimSpace(failure.Stderr)))
+		err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(failure.Stderr)), "nextkey: "))
 	}
 	return output, err
 }
