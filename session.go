@@ -65,7 +65,7 @@ func AnyRequest(Lock) bool { return true }
 
 // Start is like Exec, but the statement is [Paused] before the first lock request that until accepts.
 func (s *Session) Start(until Until, sql string, args ...any) (Result, error) {
-	params, err := values(args)
+	params, err := exec.Params(args)
 	if s.db.closed {
 		err = ErrClosed
 	}
@@ -122,39 +122,3 @@ func (s *Session) report(news News) (Result, error) {
 	return result, result.Err
 }
 
-func values(args []any) ([]index.Value, error) {
-	params := make([]index.Value, len(args))
-	for i, arg := range args {
-		switch arg.(type) {
-		case index.Value, uint64:
-		default:
-			var err error
-			if arg, err = driver.DefaultParameterConverter.ConvertValue(arg); err != nil {
-				return nil, fmt.Errorf("argument %d: %w", i+1, err)
-			}
-		}
-		switch v := arg.(type) {
-		case index.Value:
-			params[i] = v
-		case uint64:
-			params[i] = index.Uint(v)
-		case int64:
-			params[i] = index.Int(v)
-		case float64:
-			if params[i] = index.Float(v); math.IsNaN(v) || math.IsInf(v, 0) {
-				return nil, fmt.Errorf("argument %d: MySQL has no %v", i+1, v)
-			}
-		case bool:
-			params[i] = index.Int(map[bool]int64{true: 1}[v])
-		case string:
-			params[i] = index.Text(v)
-		case []byte:
-			if v != nil {
-				params[i] = index.Bytes(string(v))
-			}
-		case time.Time:
-			params[i] = index.DateTime(v.UTC(), 6)
-		}
-	}
-	return params, nil
-}

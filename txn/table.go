@@ -97,6 +97,11 @@ func (t *Table) clone() *Table {
 // Table returns the table with this name, or nil.
 func (e *Engine) Table(name string) *Table { return e.byName[name] }
 
+// Tables returns all tables, oldest first.
+func (e *Engine) Tables() []*Table {
+	return slices.DeleteFunc(slices.Clone(e.tables), func(t *Table) bool { return t == nil })
+}
+
 // DropTable removes a table. It fails with ErrBusy while a transaction has a lock on it.
 func (e *Engine) DropTable(t *Table) error {
 	if e.locks.InUse(t.id) {

@@ -1,0 +1,200 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/scenario"
+)
+
+// search plays branches in rounds. What a round consists of, and the order
+// in which its outcomes are taken in, do not depend on the number of workers.
+type search struct {
+	Options
+	setup     *scenario.Scenario
+	start     func(*World)
+	templates []*nextkey.DB // one for each worker, since forking writes to its source
+	memory    memory
+
+	by    Granularity // of the present pass
+	facts facts
+	open  []*node // those with open moves, oldest first
+
+	schedules    int
+	findings     []Finding
+	plans        map[string][][]nextkey.Path // by SQL
+	plansAssumed bool
+}
+
+func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), options Options) (*search, error) {
+	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}}
+	s.memory.far, s.memory.after = map[string]bool{}, map[history]statement{}
+	for range max(1, options.Workers) {
+		template, err := db.Fork()
+		if err != nil {
+			return nil, err
+		}
+		s.templates = append(s.templates, template)
+	}
+	return s, nil
+}
+
+// finished reports whether there is no need to look further. A stuck order could still be outdone.
+func (s *search) finished() bool {
+	return !s.All && slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Verdict != Stuck })
+}
+
+// run searches until it has played so many schedules in all, and reports whether it has covered every order.
+func (s *search) run(ctx context.Context, by Granularity, budget int) (complete bool, _ error) {
+	s.by, s.open = by, nil
+	for round, began := []*branch{{from: &node{}}}, s.schedules; len(round) > 0; {
+		if s.schedules >= budget || s.finished() || ctx.Err() != nil {
+			return false, nil
+		}
+		s.playAll(round)
+		known := s.facts
+		for _, b := range round {
+			if b.err != nil {
+				return false, b.err
+			}
+			s.facts = s.facts.with(b.facts)
+			s.notePlans(b.results)
+		}
+		if s.schedules += len(round); s.Progress != nil {
+			s.Progress(s.schedules)
+		}
+		if !s.facts.sameConflicts(known) {
+			round, s.open = []*branch{{from: &node{}}}, nil
+			continue
+		}
+		for _, b := range round {
+			if err := s.takeIn(b); err != nil {
+				return false, err
+			}
+		}
+		round = s.nextRound(s.schedules-began < sideBudget, budget-s.schedules)
+	}
+	return true, nil
+}
+
+func (s *search) playAll(round []*branch) {
+	var next atomic.Int32
+	work := func(template *nextkey.DB) {
+		for i := int(next.Add(1)); i <= len(round); i = int(next.Add(1)) {
+			round[i-1].play(s, template)
+		}
+	}
+	var workers sync.WaitGroup
+	for _, template := range s.templates[1:min(len(s.templates), len(round))] {
+		workers.Go(func() { work(template) })
+	}
+	work(s.templates[0])
+	workers.Wait()
+}
+
+// takeIn adds a branch that has been played to the tree, and opens those that its races call for.
+func (s *search) takeIn(b *branch) error {
+	for i := max(0, slices.Index(b.nodes, b.from)); i < len(b.nodes); i++ {
+		n := b.nodes[i]
+		if n.played = append(n.played, b.events[i]); len(n.open) > 0 {
+			s.list(n)
+		}
+	}
+	for _, r := range b.reversals {
+		if r.by&r.at.covered == 0 {
+			r.at.cover(bits.TrailingZeros64(uint64(r.by)))
+			s.list(r.at)
+		}
+	}
+	for _, t := range b.trouble {
+		if s.isNew(t.Finding) {
+			var err error
+			if t.Witness, err = s.witness(b.events, t); err != nil {
+				return err
+			}
+			s.findings = append(s.findings, t.Finding)
+		}
+	}
+	return nil
+}
+
+func (s *search) isNew(f Finding) bool {
+	const mostFindings = 100
+	return len(s.findings) < mostFindings && !s.finished() && !slices.ContainsFunc(s.findings, func(known Finding) bool {
+		return known.Verdict == f.Verdict && (known.Cause == f.Cause || !s.All)
+	})
+}
+
+func (s *search) list(n *node) {
+	if !n.listed {
+		n.listed, s.open = true, append(s.open, n)
+	}
+}
+
+// nextRound takes one open move from each of some nodes. Going wide finds most
+// deadlocks early, and going deep keeps the tree small.
+func (s *search) nextRound(wide bool, most int) (round []*branch) {
+	const size = 64
+	count := min(size, len(s.open), max(1, most))
+	nodes := s.open[len(s.open)-count:]
+	if wide {
+		nodes = s.open[:count]
+	}
+	for _, n := range nodes {
+		round = append(round, &branch{from: n, move: &n.open[0]})
+		n.open, n.listed = n.open[1:], false
+	}
+	if clear(nodes); wide {
+		s.open = s.open[count:]
+	} else {
+		s.open = s.open[:len(s.open)-count]
+	}
+	return round
+}
+
+func (s *search) notePlans(results []nextkey.Result) {
+	samePath := func(a, b nextkey.Path) bool {
+		return a.Table == b.Table && a.Access == b.Access && slices.Equal(a.Indexes, b.Indexes)
+	}
+	// A statement that finds no row, or fails, can end before it has planned all its tables.
+	differs := func(a, b []nextkey.Path) bool {
+		common := min(len(a), len(b))
+		return !slices.EqualFunc(a[:common], b[:common], samePath)
+	}
+	for _, r := range results {
+		known := s.plans[r.SQL]
+		switch i := slices.IndexFunc(known, func(paths []nextkey.Path) bool { return !differs(paths, r.Paths) }); {
+		case r.Paths == nil:
+		case i < 0:
+			if s.plans[r.SQL] = append(known, r.Paths); known != nil {
+				s.facts.plansSeenToVary, s.facts.plansVary, s.facts.purgeShows = true, true, true
+			}
+		case len(r.Paths) > len(known[i]):
+			known[i] = r.Paths
+		}
+	}
+}
+
+func (s *search) coverage(db *nextkey.DB) Coverage {
+	c := Coverage{MySQL: db.Version(), By: s.By, Retries: s.Retries, Rows: map[string]int{}, PlansAssumed: s.plansAssumed}
+	for _, sql := range slices.Sorted(maps.Keys(s.plans)) {
+		for _, paths := range s.plans[sql] {
+			var texts []string
+			for _, path := range paths {
+				texts = append(texts, path.String())
+			}
+			c.Plans = append(c.Plans, Plan{sql, strings.Join(texts, ", ")})
+		}
+	}
+	for _, t := range db.Engine().Tables() {
+		c.Rows[tableName(t)] = t.Rows()
+	}
+	return c
+}
