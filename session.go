@@ -1,13 +1,8 @@
 package nextkey
 
 import (
-	"database/sql/driver"
-	"fmt"
-	"math"
 	"slices"
-	"time"
 
-	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/exec"
 	"github.com/nextkey/nextkey/txn"
 )
@@ -121,4 +116,3 @@ func (s *Session) report(news News) (Result, error) {
 	}
 	return result, result.Err
 }
-

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -82,7 +83,7 @@ func lockContested(db *nextkey.DB, d nextkey.Deadlock) string {
 		}
 		var equalities []string
 		for _, name := range x.Table().Clustered().FieldNames() {
-			equalities = append(equalities, parse.Quote(name)+" = "+parse.Literal(m.Wants.Key[slices.Index(x.FieldNames(), name)]))
+			equalities = append(equalities, catalog.Quote("", name)+" = "+parse.Literal(m.Wants.Key[slices.Index(x.FieldNames(), name)]))
 		}
 		queries = append(queries, "SELECT 1 FROM "+quotedTable(m.Wants)+" WHERE "+strings.Join(equalities, " AND ")+" FOR UPDATE")
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
-	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -15,9 +14,9 @@ func tableName(t *txn.Table) string { return strings.Replace(t.Name(), "/", ".",
 
 func quotedTable(l nextkey.Lock) string {
 	if l.Database == "test" {
-		return parse.Quote(l.Table)
+		return catalog.Quote("", l.Table)
 	}
-	return parse.Quote(l.Database) + "." + parse.Quote(l.Table)
+	return catalog.Quote(".", l.Database, l.Table)
 }
 
 // indexOf returns the index that a lock is in, or nil if the database has none such.

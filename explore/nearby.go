@@ -9,6 +9,7 @@ import (
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/catalog"
 	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/scenario"
 	"github.com/nextkey/nextkey/txn"
@@ -149,7 +150,7 @@ func (r *reach) note(db *nextkey.DB, l nextkey.Lock) {
 	}
 	at := slices.IndexFunc(r.columns, func(c *column) bool { return c.index == x })
 	if at < 0 {
-		at, r.columns = len(r.columns), append(r.columns, &column{table: quotedTable(l), name: parse.Quote(x.FieldNames()[0]), index: x})
+		at, r.columns = len(r.columns), append(r.columns, &column{table: quotedTable(l), name: catalog.Quote("", x.FieldNames()[0]), index: x})
 	}
 	c := r.columns[at]
 	if at, found := slices.BinarySearchFunc(c.values, l.Key[0], func(a, b index.Value) int {

@@ -18,7 +18,7 @@ type node struct {
 	open   []move
 	// covered are the actors that are asleep, played or open.
 	covered actors
-	listed bool // among the search's open nodes
+	listed  bool // among the search's open nodes
 	// variants is kept for the actors that have a choice here.
 	variants map[int]int
 }

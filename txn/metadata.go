@@ -18,7 +18,7 @@ type MetadataLock struct {
 // with ErrDeadlock, ErrTimeout or ErrInterrupted, and rolls nothing back itself.
 func (s *Session) LockMetadata(l MetadataLock, timeout time.Duration) (*lockmgr.Ticket, error) {
 	e := s.engine
-	if err := s.pause(Point{Kind: BeforeMetadata, Metadata: l}); err != nil {
+	if err := s.pauseBeforeMetadata(l); err != nil {
 		return nil, err
 	}
 	e.TouchName(l.Object, l.Mode)

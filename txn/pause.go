@@ -3,6 +3,7 @@ package txn
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/nextkey/nextkey/lockmgr"
 )
@@ -67,6 +68,13 @@ func (s *Session) pauseBeforeRequest(r lockmgr.Request) error {
 	}
 	s.pausedFor = &r
 	return cmp.Or(s.suspend(Paused), errPaused)
+}
+
+func (s *Session) pauseBeforeMetadata(l MetadataLock) error {
+	if s.PauseAt == nil || slices.ContainsFunc(s.Tickets(), func(t *lockmgr.Ticket) bool { return t.Object == l.Object && t.Mode.Covers(l.Mode) }) {
+		return nil
+	}
+	return s.pause(Point{Kind: BeforeMetadata, Metadata: l})
 }
 
 // holds reports whether a request would add nothing, even if its record and its gap are held apart.

@@ -1,6 +1,13 @@
 package exec
 
-import "github.com/nextkey/nextkey/index"
+import (
+	"database/sql/driver"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/nextkey/nextkey/index"
+)
 
 // Params converts the arguments of a statement: each an [index.Value], or anything that database/sql takes.
 func Params(args []any) ([]index.Value, error) {
