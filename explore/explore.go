@@ -99,9 +99,9 @@ type Coverage struct {
 
 // Plan is one way in which a statement has read its tables.
 type Plan struct {
-	SQL string
+	SQL string `json:"sql"`
 	// Paths are as in [nextkey.Path.String].
-	Paths string
+	Paths string `json:"paths"`
 }
 
 // Scenario searches the orders of a scenario's sessions. A session that loses a deadlock stops there.

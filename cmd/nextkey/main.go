@@ -22,8 +22,9 @@ type exit int
 
 // The exit statuses besides 0.
 const (
-	found    exit = 1 // what was looked for: a deadlock, or a difference
-	badInput exit = 2
+	found      exit = 1 // what was looked for: a deadlock, or a difference
+	badInput   exit = 2
+	incomplete exit = 3
 )
 
 func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }

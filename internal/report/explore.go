@@ -1,0 +1,155 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/nextkey/nextkey/explain/deadlocklog"
+	"github.com/nextkey/nextkey/explain/pattern"
+	"github.com/nextkey/nextkey/explore"
+	"github.com/nextkey/nextkey/scenario"
+)
+
+// Exploration is all that was found out about one file.
+type Exploration struct {
+	Name string
+	explore.Result
+	Remedies []explore.Remedy
+	// Logs are the real deadlocks to compare with.
+	Logs        []deadlocklog.Deadlock
+	Interrupted bool
+}
+
+// Witness returns that of the first finding, or else of the one nearby, or nil.
+func (x Exploration) Witness() *scenario.Scenario {
+	switch {
+	case len(x.Findings) > 0:
+		return x.Findings[0].Witness
+	case x.Nearby != nil && x.Nearby.Finding != nil:
+		return x.Nearby.Finding.Witness
+	}
+	return nil
+}
+
+// Exploration writes a verdict, and what it rests on.
+func (p Printer) Exploration(x Exploration) {
+	p.line("%s %s %s", bold(plain(x.Name)+":"), verdict(x.Result), faint(fmt.Sprintf("(by %v, as on MySQL %s, %s)", x.Covers.By, x.Covers.MySQL, count(x.Schedules, "schedule"))))
+	if x.Nearby != nil && x.Nearby.Finding != nil {
+		p.line("\n%s", red("It deadlocks "+plain(x.Nearby.Change)+"."))
+		p.finding(x, *x.Nearby.Finding)
+	}
+	for i, f := range x.Findings {
+		if len(x.Findings) > 1 {
+			p.line("\n%s", bold(fmt.Sprintf("Finding %d of %d", i+1, len(x.Findings))))
+		}
+		p.finding(x, f)
+	}
+	p.remedies(x.Remedies)
+	switch {
+	case x.Verdict == explore.Safe:
+		p.coverage(x.Result)
+	case x.Interrupted:
+		p.note(yellow("Interrupted before all orders were tried."))
+	case x.Verdict == explore.Incomplete:
+		p.note("Nothing was found, but the budget ran out first. Raise --budget, or try fewer sessions or rows.")
+	}
+}
+
+func verdict(r explore.Result) string {
+	switch {
+	case r.Nearby != nil && r.Nearby.Finding != nil:
+		return yellow("safe as written, but not nearby")
+	case r.Verdict == explore.Safe:
+		return green(r.Verdict)
+	case r.Verdict == explore.Incomplete:
+		return yellow(r.Verdict)
+	}
+	return red(r.Verdict)
+}
+
+func (p Printer) finding(x Exploration, f explore.Finding) {
+	if p.line(""); f.Deadlock == nil {
+		p.note(plain(f.Cause))
+	} else {
+		p.deadlock(*f.Deadlock)
+	}
+	if same, difference := x.compare(f); same {
+		p.note(green("This is the deadlock in the log."))
+	} else if difference != "" {
+		p.note(yellow("This is not the deadlock in the log: " + plain(difference) + "."))
+	}
+	p.line("\n%s", "The order, which \"nextkey run\" replays:")
+	const longestSetup = 30
+	witness := *f.Witness
+	if strings.Count(witness.Setup, "\n") > longestSetup {
+		witness.Setup = ""
+		p.note(faint("-- The set-up is left out here; --witness FILE writes it all."))
+	}
+	p.note(plain(witness.String()))
+	if f.Deadlock == nil {
+		return
+	}
+	if known := pattern.Of(*f.Deadlock); known.Name != pattern.Unknown {
+		p.line("\nThe pattern is %s.", bold(string(known.Name)))
+		p.note(known.Cause + "\nUsual cures:")
+		for _, cure := range known.Cures {
+			p.note("- " + cure)
+		}
+	}
+}
+
+// compare reports whether a finding is a deadlock of the logs, or else how it differs from the last.
+func (x Exploration) compare(f explore.Finding) (same bool, difference string) {
+	for i := 0; i < len(x.Logs) && f.Deadlock != nil && !same; i++ {
+		same, difference = x.Logs[i].Compare(*f.Deadlock)
+	}
+	return same, difference
+}
+
+func (p Printer) remedies(remedies []explore.Remedy) {
+	if len(remedies) > 0 {
+		p.line("\nTried, each with a new search:")
+	}
+	for _, r := range remedies {
+		if r.Cures() {
+			p.note(green("cures it: ") + plain(r.Change))
+		} else {
+			p.note(fmt.Sprintf("no cure:  %s (%s)", plain(r.Change), verdict(r.Result)))
+		}
+	}
+}
+
+func (p Printer) coverage(r explore.Result) {
+	var tables []string
+	for _, name := range slices.Sorted(maps.Keys(r.Covers.Rows)) {
+		tables = append(tables, count(r.Covers.Rows[name], "row")+" in "+plain(strings.TrimPrefix(name, "test.")))
+	}
+	p.line("\nNo order goes wrong with %s and these plans:", strings.Join(tables, ", "))
+	var plans [][]string
+	for _, plan := range r.Covers.Plans {
+		plans = append(plans, []string{plain(plan.Paths), faint(plain(strings.Join(strings.Fields(plan.SQL), " ")))})
+	}
+	if p.columns(plans); r.Covers.PlansAssumed {
+		p.note("Rows that others insert or delete meanwhile could tip a plan. Such orders are not all covered.")
+	}
+	if r.Covers.By == explore.ByStatement {
+		p.line("Deadlocks inside a statement are not covered; --by lock covers them.")
+	}
+	if n := r.Nearby; n != nil && n.Finding == nil && n.Unfinished > 0 {
+		p.line("No deadlock was found in %s of the data and the plans, %d of them searched only in part.", count(n.Tried, "variation"), n.Unfinished)
+	} else if n != nil && n.Finding == nil && n.Tried > 0 {
+		p.line("There is no deadlock in %s of the data and the plans either.", count(n.Tried, "variation"))
+	}
+}
+
+// Verdicts writes the verdicts on several files side by side.
+func (p Printer) Verdicts(all []Exploration) {
+	var rows [][]string
+	for _, x := range all {
+		rows = append(rows, []string{plain(x.Name), verdict(x.Result), faint(count(x.Schedules, "schedule"))})
+	}
+	p.line("\n%s", bold("Verdicts"))
+	p.columns(rows)
+}
