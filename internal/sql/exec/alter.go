@@ -261,14 +261,15 @@ func (s *Session) renameTables(pairs [][2]ast.Name) (err error) {
 		}
 	}
 	for _, pair := range pairs {
-		if err := s.rename(pair[0], pair[1]); err != nil {
+		if err := s.rename(pair[0], pair[1], trial[pair[0]] != nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Session) rename(from, to ast.Name) error {
+// rename keeps a locked table locked. Its old name stays locked too if another table is to take it.
+func (s *Session) rename(from, to ast.Name, nameReused bool) error {
 	server := s.server
 	t := new(*server.tables[from])
 	if err := server.Engine.RenameTable(server.Engine.Table(t.Storage), catalog.StorageName(to)); err != nil {
@@ -291,12 +292,18 @@ func (s *Session) rename(from, to ast.Name) error {
 	}
 	for i := range s.lockedTables {
 		if lock := &s.lockedTables[i]; lock.Name == from {
-			ticket, err := s.lockName(tableObject(to), lockmgr.SharedNoReadWrite, lockmgr.UntilReleased)
+			ticket, err := s.lockName(tableObject(to), lockmgr.Exclusive, lockmgr.UntilReleased)
 			if err != nil {
 				return err
 			}
-			s.UnlockMetadata(lock.ticket)
-			lock.Name, lock.Alias, lock.ticket = to, to.Table, ticket
+			s.DowngradeMetadata(ticket, lockmgr.SharedNoReadWrite)
+			old := lock.ticket
+			if lock.Name, lock.Alias, lock.ticket = to, to.Table, ticket; nameReused {
+				s.DowngradeMetadata(old, lockmgr.SharedNoReadWrite)
+				s.lockedTables = append(s.lockedTables, lockedTable{ticket: old})
+			} else {
+				s.UnlockMetadata(old)
+			}
 		}
 	}
 	return nil
