@@ -68,7 +68,9 @@ func (c cycle) statementCures(name Name) (cures []string) {
 	add("In a join, write FOR UPDATE OF with only the tables that will be changed.",
 		c.some(func(m member) bool { return m.readsForUpdate() && m.words["JOIN"] && !m.words["OF"] }))
 	add("If workers claim jobs here, use SELECT ... FOR UPDATE SKIP LOCKED, then write by primary key.",
-		c.some(func(m member) bool { return (m.readsForUpdate() || m.changes()) && m.words["LIMIT"] && !m.words["SKIP"] }))
+		c.some(func(m member) bool {
+			return (m.readsForUpdate() || m.changes()) && m.words["LIMIT"] && !m.words["SKIP"]
+		}))
 	add("Sort the rows of each multi-row INSERT by the unique key.", name == OppositeOrder && c.some(member.insertsValues))
 	add(byPrimaryKey, name == OppositeOrder && c.some(func(m member) bool { return m.changes() && m.Wants.Kind == lockmgr.NextKey }))
 	return cures
