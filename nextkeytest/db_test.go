@@ -59,17 +59,18 @@ func TestOpenOptions(t *testing.T) {
 	assert.Equal(t, "8.0.33 3", got)
 }
 
-// fatal notes why a test would have stopped.
-type fatal struct {
+// failure notes why a test would have failed.
+type failure struct {
 	testing.TB
 	message string
 }
 
-func (f *fatal) Fatalf(format string, args ...any) { f.message = fmt.Sprintf(format, args...) }
+func (f *failure) Fatalf(format string, args ...any) { f.message = fmt.Sprintf(format, args...) }
+func (f *failure) Errorf(format string, args ...any) { f.message = fmt.Sprintf(format, args...) }
 
 func TestWaitBlockedGivesUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // which also fails if the clean-up leaves a goroutine
-		test := &fatal{TB: t}
+		test := &failure{TB: t}
 		db := nextkeytest.Open(test, twoAccounts)
 		go func() { _, _ = db.Exec("DO SLEEP(100)") }()
 		db.WaitBlocked("UPDATE")

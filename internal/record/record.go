@@ -57,6 +57,7 @@ var (
 		"COMMIT": ending, "ROLLBACK": ending,
 	}
 	hasEffect   = regexp.MustCompile(`(?i)\b(from|into|sleep|get_lock|release_lock|release_all_locks)\b|:=`)
+	assigns     = regexp.MustCompile(`(?i)\binto\b|:=`)
 	readsSystem = regexp.MustCompile("(?i)^[^'\"]*?\\bfrom\\s+`?(information_schema|performance_schema|sys)`?\\.")
 	setsNames   = regexp.MustCompile(`(?i)^\s*set\s+names\s[^,]*$`)
 )
@@ -138,6 +139,24 @@ func (r *Recorder) Scenario() *scenario.Scenario {
 	return &scenario.Scenario{Setup: terminated(r.Setup) + w.setup.String(), Steps: w.steps}
 }
 
+// Script returns all that was sent as one set-up. It fails if the transactions of two clients have overlapped.
+func (r *Recorder) Script() (string, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	w := writer{database: r.database}
+	var last statement
+	for _, s := range r.playable() {
+		if s.role == work && parse.FirstToken(s.sql).Is("SELECT") && !assigns.MatchString(s.sql) && s.open == s.inside {
+			continue
+		} else if last.open && last.client != s.client {
+			return "", fmt.Errorf("a second connection is used during a transaction, for %s", s.sql)
+		}
+		w.write(s)
+		last = s
+	}
+	return terminated(r.Setup) + w.setup.String(), nil
+}
+
 // terminated returns a script after which more statements can follow.
 func terminated(script string) string {
 	if script = strings.TrimSpace(script); script == "" {
@@ -148,8 +167,8 @@ func terminated(script string) string {
 	return script + "\n"
 }
 
-// sessionName returns A to Z, and then S27 and so on.
-func sessionName(n int) string {
+// SessionName returns A to Z, and then S27 and so on.
+func SessionName(n int) string {
 	if n <= 26 {
 		return string(rune('A' + n - 1))
 	}

@@ -44,22 +44,27 @@ func (c *client) set(sql string) {
 }
 
 func (w *writer) setUp(s statement) {
-	c := w.client(s.client)
-	switch {
-	case s.role == setting:
-		if c.set(s.sql); shapesSetup(s.sql) {
-			fmt.Fprintf(&w.setup, "%s;\n", s.sql)
-		}
-	case s.err == nil:
-		if s.database != w.database {
-			w.database = s.database
-			fmt.Fprintf(&w.setup, "%s;\n", use(s.database))
-		}
-		if first, _ := parse.Cut(s.sql + ";"); first != s.sql { // a stored program
-			fmt.Fprintf(&w.setup, "DELIMITER ;;\n%s;;\nDELIMITER ;\n", s.sql)
-		} else {
-			fmt.Fprintf(&w.setup, "%s;\n", s.sql)
-		}
+	if s.role == setting {
+		w.client(s.client).set(s.sql)
+	}
+	if s.role != setting || shapesSetup(s.sql) {
+		w.write(s)
+	}
+}
+
+// write adds a statement to the set-up, unless it has failed.
+func (w *writer) write(s statement) {
+	if s.err != nil {
+		return
+	}
+	if s.database != w.database {
+		w.database = s.database
+		fmt.Fprintf(&w.setup, "%s;\n", use(s.database))
+	}
+	if first, _ := parse.Cut(s.sql + ";"); first != s.sql { // a stored program
+		fmt.Fprintf(&w.setup, "DELIMITER ;;\n%s;;\nDELIMITER ;\n", s.sql)
+	} else {
+		fmt.Fprintf(&w.setup, "%s;\n", s.sql)
 	}
 }
 
@@ -79,7 +84,7 @@ func (w *writer) step(s statement) {
 	}
 	if c.session == "" || w.eachTransaction && !s.inside {
 		w.sessions++
-		c.session, c.database = sessionName(w.sessions), w.database
+		c.session, c.database = SessionName(w.sessions), w.database
 		earlier := slices.DeleteFunc(slices.Clone(c.settings), func(sql string) bool { return slices.Contains(c.pending, sql) })
 		c.pending = append(earlier, c.pending...)
 	}

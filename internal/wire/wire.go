@@ -84,6 +84,11 @@ func (h *Host) Serve(conn net.Conn, session Session) {
 	}
 }
 
+// RunsStatement reports whether a client's packet is a query, or the execution of a prepared statement.
+func RunsStatement(packet []byte) bool {
+	return len(packet) > header && packet[header-1] == 0 && (packet[header] == mysql.COM_QUERY || packet[header] == mysql.COM_STMT_EXECUTE)
+}
+
 // root is the only account.
 type root protocol.Credential
 
