@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"hash/crc32"
 	"slices"
 
 	"github.com/nextkey/nextkey/lockmgr"
@@ -15,6 +16,8 @@ type facts struct {
 	sees [maxSessions]actors
 	// crowded has the indexes, modulo 64, in which a request has had a choice of whom to wait for.
 	crowded uint64
+	// glancedAt has the rows, by a hash, that one session only tests and another really uses.
+	glancedAt [16]uint64
 	// purgeShows tells that somebody comes across what purge removes.
 	purgeShows bool
 	// namesContested tells that there is DDL, or something else that takes strong metadata locks.
@@ -33,6 +36,9 @@ type hints struct {
 func (f facts) with(other facts) facts {
 	for i := range f.sees {
 		f.sees[i] |= other.sees[i]
+	}
+	for i := range f.glancedAt {
+		f.glancedAt[i] |= other.glancedAt[i]
 	}
 	f.crowded |= other.crowded
 	f.purgeShows, f.namesContested = f.purgeShows || other.purgeShows, f.namesContested || other.namesContested
@@ -60,6 +66,12 @@ func (f facts) learn(touches []touch) facts {
 					f.sees[t.actor] |= 1 << u.actor
 				}
 			}
+		case t.Part == txn.Glances:
+			if word, bit := f.glance(t.Access); *word&bit == 0 && slices.ContainsFunc(touches, func(u touch) bool {
+				return u.Part == txn.Records && u.actor != t.actor && u.Overlaps(t.Access)
+			}) {
+				*word |= bit
+			}
 		case t.Part == txn.Garbage && !f.purgeShows:
 			f.purgeShows = meetsGarbage(touches, i)
 		case t.Part == txn.Statistics && t.Use == txn.Read && !f.countsChange:
@@ -67,6 +79,12 @@ func (f facts) learn(touches []touch) facts {
 		}
 	}
 	return f
+}
+
+// glance returns a row's place in glancedAt. Rows that share one cost only some needless orders.
+func (f *facts) glance(row txn.Access) (word *uint64, bit uint64) {
+	hash := crc32.ChecksumIEEE([]byte(row.Low)) + uint32(row.Of)
+	return &f.glancedAt[hash/64%uint32(len(f.glancedAt))], 1 << (hash % 64)
 }
 
 // meetsGarbage reports whether a key that a commit leaves to purge is used by another session, or later by its own.
@@ -85,6 +103,11 @@ func meetsGarbage(touches []touch, at int) bool {
 func (f *facts) footprint(touches []touch) []txn.Access {
 	accesses := make([]txn.Access, 0, len(touches))
 	for _, t := range touches {
+		if t.Part == txn.Glances {
+			if word, bit := f.glance(t.Access); *word&bit != 0 {
+				t.Part = txn.Records
+			}
+		}
 		if t.Part == txn.Snapshots {
 			for writer := range maxSessions {
 				if f.sees[t.Of-1].has(writer) {
@@ -100,7 +123,7 @@ func (f *facts) footprint(touches []touch) []txn.Access {
 
 func (f *facts) matters(a txn.Access) bool {
 	switch a.Part {
-	case txn.Versions, txn.Garbage, txn.Blockers:
+	case txn.Glances, txn.Versions, txn.Garbage, txn.Blockers:
 		return false
 	case txn.Queues:
 		return f.crowded&(1<<(a.Of%64)) != 0

@@ -24,6 +24,7 @@ const (
 	Everything Part = iota // what no other part describes, such as definitions and global settings
 	Records                // of an index: what they hold, and the locks on them
 	Gaps                   // of an index: which keys are there, and the locks between them
+	Glances                // of an index: rows that a semi-consistent read locks only for as long as it tests them
 	Versions               // of an index: the keys that a snapshot is asked for
 	Garbage                // of an index: the keys that a commit leaves to purge
 	Queues                 // of an index: the order of its lock objects
@@ -112,6 +113,15 @@ func (x *Index) touchLock(r index.Record, mode lockmgr.Mode, kind lockmgr.Kind) 
 	}
 	if kind != lockmgr.Gap && !r.IsSupremum() {
 		x.touch(Records, useOf(mode == lockmgr.X), r.Key(), r.Key())
+	}
+}
+
+// touchRequest is touchLock for a request, which may be only a glance.
+func (x *Index) touchRequest(r index.Record, mode lockmgr.Mode, kind lockmgr.Kind, glance bool) {
+	if glance {
+		x.touch(Glances, Write, r.Key(), r.Key())
+	} else {
+		x.touchLock(r, mode, kind)
 	}
 }
 

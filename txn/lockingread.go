@@ -38,7 +38,11 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 	}
 	if x.Read(r, c.row); x.Clustered() {
 		c.tx.lastRow = r.ID()
-		return c.offer(r)
+		verdict, err := c.offer(r)
+		if c.SemiConsistent && (verdict != skip || err != nil) { // it was more than a glance
+			x.touchLock(r, c.mode(), kind)
+		}
+		return verdict, err
 	}
 	return c.readRowOf(r)
 }
@@ -93,9 +97,9 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 // readSemiConsistently settles a row that another holds, if its committed version is not wanted.
 func (c *Cursor) readSemiConsistently(r index.Record, reason lockmgr.Reason) (_ verdict, settled bool, _ error) {
 	patience := c.IfLocked
-	c.IfLocked = NoWait
+	c.IfLocked, c.tx.session.glancing = NoWait, true
 	err := c.lock(c.Index, r, lockmgr.RecordOnly, reason)
-	if c.IfLocked = patience; err != errRefused { //nolint:errorlint // never wrapped
+	if c.IfLocked, c.tx.session.glancing = patience, false; err != errRefused { //nolint:errorlint // never wrapped
 		return skip, false, err
 	}
 	committed, live := c.Index.table.version(r, (*Txn).isCommitted)
@@ -137,7 +141,7 @@ func (c *Cursor) Unlock() {
 	}
 	for _, place := range c.fresh[:c.count] {
 		if x := e.indexes[place.Index]; x.watched() {
-			x.touchLock(x.recordAt(place), c.mode(), lockmgr.RecordOnly)
+			x.touchRequest(x.recordAt(place), c.mode(), lockmgr.RecordOnly, c.SemiConsistent && !c.walk.unique)
 		}
 		e.locks.Unlock(&s.owner, place, c.mode())
 	}

@@ -46,7 +46,7 @@ func (tx *Txn) lock(x *Index, r index.Record, request lockmgr.Request) (bool, er
 			return false, err
 		}
 	}
-	x.touchLock(r, request.Mode, request.Kind)
+	x.touchRequest(r, request.Mode, request.Kind, s.glancing)
 	if request.Reason == lockmgr.DuplicateCheck || request.Reason == lockmgr.ForeignKey && !tx.engine.ForeignKeysFirst {
 		s.owner.SkipsGaps = false // a constraint must stay checked to the end of the statement
 	}

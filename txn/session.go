@@ -30,6 +30,7 @@ type Session struct {
 	timer       timer
 	pending     *lockmgr.Ticket
 	pausedFor   *lockmgr.Request // so that it does not pause there twice
+	glancing    bool             // its request is that of a semi-consistent read
 	objects     int              // how many lock objects OnAccess has heard of
 }
 

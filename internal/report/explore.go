@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -126,7 +127,11 @@ func (p Printer) coverage(r explore.Result) {
 	for _, name := range slices.Sorted(maps.Keys(r.Covers.Rows)) {
 		tables = append(tables, count(r.Covers.Rows[name], "row")+" in "+plain(strings.TrimPrefix(name, "test.")))
 	}
-	p.line("\nNo order goes wrong with %s and these plans:", strings.Join(tables, ", "))
+	if sample := cmp.Or(strings.Join(tables, ", "), "no tables"); len(r.Covers.Plans) > 0 {
+		p.line("\nNo order goes wrong with %s and these plans:", sample)
+	} else {
+		p.line("\nNo order goes wrong with %s.", sample)
+	}
 	var plans [][]string
 	for _, plan := range r.Covers.Plans {
 		plans = append(plans, []string{plain(plan.Paths), faint(plain(strings.Join(strings.Fields(plan.SQL), " ")))})
