@@ -30,6 +30,7 @@ var expected = map[string]struct {
 	"long":        {pattern.OppositeOrder, []string{"id = '11111111-aaaa-4aaa-8aaa-000000'…", "id = '22222222-bbbb-4bbb-8bbb-000000'…"}},
 	"no-key":      {pattern.TwoIndexes, []string{"DB_ROW_ID = N", "page = '/doc', hits = 4, DB_ROW_ID = N"}},
 	"partition":   {pattern.OppositeOrder, []string{"id = 1", "id = 2"}},
+	"reader":      {pattern.OppositeOrder, []string{"id = 1", "id = 2"}},
 	"scan":        {pattern.InsertIntoScan, []string{"id = 20", "id = 30"}},
 	"share":       {pattern.SharedThenWrite, []string{"id = 1"}},
 	"supremum":    {pattern.GapThenInsert, []string{""}},

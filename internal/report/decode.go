@@ -40,8 +40,12 @@ func (p Printer) decoded(d Decoded) {
 		p.line("\n%s %s", bold(fmt.Sprintf("(%d)", i+1)), bold(strings.ReplaceAll(plain(cmp.Or(t.SQL, "statement unknown")), "\n", "\n"+indent)))
 		p.loggedTransaction(t)
 	}
-	p.line("")
-	p.loggedCycle(d.Deadlock)
+	if len(d.Transactions) > 1 {
+		p.line("")
+		p.loggedCycle(d.Deadlock)
+	} else if d.Victim == 1 {
+		p.note(red("rolled back"))
+	}
 	p.sentences("Why", "", []string{shape.Cause})
 	p.sentences("Usual cures", "- ", shape.Cures)
 	p.sentences("Not certain", "- ", d.Caveats)
