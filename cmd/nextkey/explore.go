@@ -16,6 +16,7 @@ import (
 
 	"github.com/nextkey/nextkey/explain/deadlocklog"
 	"github.com/nextkey/nextkey/explore"
+	"github.com/nextkey/nextkey/internal/page"
 	"github.com/nextkey/nextkey/internal/report"
 )
 
@@ -117,7 +118,8 @@ func (e *explorer) explore(ctx context.Context, file string) error {
 		return err
 	}
 	e.done = append(e.done, x)
-	if err := e.save(x); err != nil {
+	draw := func() (*page.Page, error) { return page.Exploration(pageTitle(file), x.Result, x.Remedies, e.Options) }
+	if err := errors.Join(e.save(x), e.html.write(draw)); err != nil {
 		return err
 	}
 	switch x.Verdict {

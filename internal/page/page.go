@@ -14,6 +14,9 @@ type Page struct {
 	Plans []Plan `json:"plans,omitempty"`
 	// Findings stand above the play: a verdict, or what to beware of.
 	Findings []Remark `json:"findings,omitempty"`
+	// Advice stands below the sessions, and Witness is their script if a search has made it.
+	Advice   []Remark `json:"advice,omitempty"`
+	Witness  string   `json:"witness,omitempty"`
 	Setup    string   `json:"setup,omitempty"`
 	Sessions []string `json:"sessions,omitempty"`
 	Steps    []Step   `json:"steps,omitempty"`

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/nextkey/nextkey"
@@ -26,22 +25,25 @@ type recorder struct {
 }
 
 func (r *recorder) record(s *scenario.Scenario) error {
-	for _, step := range s.Steps {
-		r.Steps = append(r.Steps, stepOf(step))
-	}
 	r.step = -1
 	r.add(r.camera.moment(), Remark{Text: "The tables are set up, and nothing is locked."})
-	r.step = 0
+	r.begin()
 	r.camera.db.Observe(r.observe)
 	for played, err := range s.Play(r.camera.db) {
 		if err != nil {
 			return err
 		}
 		r.rest(played)
-		r.step, r.events, r.skipped, r.ended = r.step+1, 0, 0, nil
+		r.begin()
 	}
-	r.Lines = r.camera.lines
+	r.Steps, r.Lines = r.Steps[:r.step], r.camera.lines
 	return nil
+}
+
+// begin makes room for a step. Which one it is shows only once it has been played.
+func (r *recorder) begin() {
+	r.step, r.events, r.skipped, r.ended = len(r.Steps), 0, 0, nil
+	r.Steps = append(r.Steps, Step{})
 }
 
 func (r *recorder) add(m Moment, remarks ...Remark) {
@@ -122,23 +124,49 @@ func (r *recorder) rest(played scenario.Played) {
 	r.showEvents()
 	m := r.camera.moment()
 	var remarks []Remark
+	step := &r.Steps[r.step]
+	switch step.Session = played.Session; {
+	case played.Directive == scenario.Resume:
+		step.Note = "goes on"
+	case played.Directive == scenario.Purge:
+		step.Note = map[string]string{"next": "Purge removes what the oldest transaction has deleted.", "on": "Purge catches up."}[played.Argument]
+		remarks = append(remarks, Remark{Text: step.Note})
+	default:
+		step.SQL = played.SQL
+	}
 	if played.Waited > 0 {
 		remarks = append(remarks, Remark{Session: played.Session, Text: fmt.Sprintf("is still waiting, so %v pass.", played.Waited), Tone: waiting})
 	}
 	remarks = append(remarks, r.ended...)
-	if played.Session != "" && played.Result.Status != nextkey.Done {
-		outcome, remark := unfinished(played.Result, m.Waits)
+	if played.Result.Status != nextkey.Done {
 		r.open[played.Session] = r.step
-		r.conclude(r.step, outcome)
-		remarks = append(remarks, remark)
 	}
+	remarks = append(remarks, r.unfinished(played.Result, m.Waits)...)
 	if r.skipped > 0 {
 		remarks = append(remarks, Remark{Text: fmt.Sprintf("This step had %s that the page does not stop at.", count(r.skipped, "more lock event"))})
-	}
-	if len(remarks) == 0 {
-		remarks = []Remark{{Text: cmp.Or(r.Steps[r.step].Note, "Nothing happens.")}}
 	}
 	r.add(m, remarks...)
 }
 
-func stepOf(step scenario.Step) Step { return Step{Session: step.Session, SQL: step.SQL} }
+// unfinished tells of the statements that have come to wait, to wait for others than before, or to pause.
+func (r *recorder) unfinished(own nextkey.Result, waits []Wait) (remarks []Remark) {
+	for _, name := range r.Sessions {
+		step, isOpen := r.open[name]
+		if !isOpen {
+			continue
+		}
+		outcome, remark := waitOf(name, waits)
+		if session := r.camera.db.Session(name); session.Status() == nextkey.Paused {
+			outcome, remark = pauseOf(name, session.Point())
+			delete(r.open, name) // it ends in the step that resumes it
+		}
+		if step == r.step {
+			remark.Details = append(remark.Details, pathsOf(own.Paths)...)
+		}
+		if earlier := r.Steps[step].Outcomes; len(earlier) == 0 || earlier[len(earlier)-1].Text != outcome.Text {
+			r.conclude(step, outcome)
+			remarks = append(remarks, remark)
+		}
+	}
+	return remarks
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
+	"github.com/nextkey/nextkey/txn"
 )
 
 const mostRows = 10
@@ -22,6 +23,9 @@ func count[N int | int64](n N, noun string) string {
 
 // covered names the record, the gap or both that a lock is on.
 func covered(l nextkey.Lock) string {
+	if len(l.Key) > 1 {
+		l.Data = "⟨" + l.Data + "⟩"
+	}
 	switch {
 	case l.Key == nil:
 		return "the last gap"
@@ -136,20 +140,23 @@ func pathsOf(paths []nextkey.Path) (texts []string) {
 	return texts
 }
 
-// unfinished describes a statement that waits or is paused.
-func unfinished(r nextkey.Result, waits []Wait) (Outcome, Remark) {
-	if r.Status == nextkey.Paused {
-		text := "is about to ask for " + lockPhrase(r.Request)
-		return Outcome{Text: text}, Remark{Session: r.Session, Text: text + ".", Details: []string{"Another session gets in first."}}
-	}
+func waitOf(session string, waits []Wait) (Outcome, Remark) {
 	var blockers, details []string
 	for _, w := range waits {
-		if w.Waiter == r.Session {
+		if w.Waiter == session {
 			blockers, details = append(blockers, w.Blocker), append(details, "It "+w.Text+".")
 		}
 	}
 	text := "waits for " + strings.Join(blockers, " and ")
-	return Outcome{Text: text, Tone: waiting}, Remark{Session: r.Session, Text: text + ".", Tone: waiting, Details: append(details, pathsOf(r.Paths)...)}
+	return Outcome{Text: text, Tone: waiting}, Remark{Session: session, Text: text + ".", Tone: waiting, Details: details}
+}
+
+func pauseOf(session string, p nextkey.Point) (Outcome, Remark) {
+	text := "pauses " + p.String()
+	if p.Kind == txn.BeforeRequest {
+		text = "pauses before it asks for " + lockPhrase(p.Lock)
+	}
+	return Outcome{Text: text}, Remark{Session: session, Text: text + ".", Details: []string{"A real server can let others run here, in the middle of a statement."}}
 }
 
 func cycleOf(d *nextkey.Deadlock) (cycle []Wait) {

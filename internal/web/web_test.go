@@ -66,6 +66,14 @@ func TestRun(t *testing.T) {
 	assert.Equal(t, "8.0", a.Page.MySQL)
 }
 
+func TestExplore(t *testing.T) {
+	script, err := scenarios.Files.ReadFile("check-then-insert.sql")
+	require.NoError(t, err)
+	_, a := send(patient, post("/explore", string(script)))
+	require.NotNil(t, a.Page, a.Error)
+	assert.Contains(t, a.Page.Findings[0].Text, "deadlocks")
+}
+
 func TestBadScriptsAreAnsweredWithTheirLine(t *testing.T) {
 	_, a := send(patient, post("/run", "A: BEGIN;\n\nCOMMIT;"))
 	assert.Equal(t, 3, a.Line)

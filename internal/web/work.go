@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/explore"
 	"github.com/nextkey/nextkey/internal/page"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -69,7 +71,22 @@ func (j job) page() (*page.Page, error) {
 		return nil, errors.New(`no steps: put a session's name before each statement to play, as in "A: BEGIN;"`)
 	}
 	options := nextkey.Options{MySQL: j.Request.MySQL}
-	return page.Play(j.Request.Title, s, options)
+	if !j.Explore {
+		return page.Play(j.Request.Title, s, options)
+	}
+	// A search that runs out of time still has an answer, so it stops well before its process would be.
+	ctx, cancel := context.WithTimeout(context.Background(), j.Timeout*3/4)
+	defer cancel()
+	search := explore.Options{DB: options}
+	result, err := explore.Scenario(ctx, s, search)
+	var remedies []explore.Remedy
+	if err == nil && result.Verdict == explore.Deadlock {
+		remedies, err = explore.Remedies(ctx, s, *result.Findings[0].Deadlock, search)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return page.Exploration(j.Request.Title, result, remedies, options)
 }
 
 func answerOf(p *page.Page, err error) answer {

@@ -67,7 +67,7 @@ type tab struct {
 func open(t *testing.T, url string) tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	own := regexp.MustCompile(`^(data:|` + regexp.QuoteMeta(url) + `)`)
 	var mutex sync.Mutex
 	var problems []string

@@ -38,6 +38,17 @@ func TestEveryLessonPlaysToItsEnd(t *testing.T) {
 	}
 }
 
+func TestExploreButton(t *testing.T) {
+	p := served(t, "--timeout", "1m")
+	for lesson, verdict := range map[string]string{"check-then-insert": "Some order deadlocks", "same-order-transfer": "Safe: "} {
+		p.choose(lesson)
+		assert.Empty(t, p.texts("#findings .remark"))
+		p.click("#explore")
+		p.awaitAnswer()
+		assert.Contains(t, p.text("#findings"), verdict)
+	}
+}
+
 func TestEditedTextStaysText(t *testing.T) {
 	p := served(t)
 	p.submit("#run", awkwardScript)

@@ -50,6 +50,19 @@ func TestLockByLock(t *testing.T) {
 	assert.Equal(t, []string{"(−∞, 10]", "(10, 11]", "(11, 13]", "(13, 20]", "(20, +∞)"}, p.texts(".place"))
 }
 
+func TestWitnessIsSteppedLockByLock(t *testing.T) {
+	p := written(t, "explore", lesson("one-row-two-indexes"))
+	assert.Contains(t, p.text("#findings"), "deadlocks")
+	var told []string
+	for len(p.texts(".edge.cycle")) == 0 {
+		require.Empty(t, p.texts(`#next[aria-disabled="true"]`), "the witness has ended without a deadlock")
+		p.press(kb.ArrowRight, 1)
+		told = append(told, p.text("#remarks"))
+	}
+	assert.Regexp(t, `(?s)gets X on .*pauses before .*has to wait .*Deadlock`, strings.Join(told, "\n"))
+	assert.NotEmpty(t, p.texts(".step i"))
+}
+
 func TestMarksStandWhereTheirLocksAre(t *testing.T) {
 	p := written(t, "run", file(t, `CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (5), (10), (15), (20);
 		A: BEGIN; A: SELECT * FROM t WHERE id >= 10 AND id < 15 FOR UPDATE;`))
@@ -118,7 +131,9 @@ func TestPagesFitEveryScreen(t *testing.T) {
 		"comparison": {func(t *testing.T) tab {
 			return explained(t, file(t, large), "DELETE FROM t WHERE id > 500 AND id < 9005", "--compare")
 		}, 0},
-		"editor": {func(t *testing.T) tab { return served(t) }, 4},
+		"witness": {func(t *testing.T) tab { return written(t, "explore", lesson("one-row-two-indexes")) }, 10},
+		"safe":    {func(t *testing.T) tab { return written(t, "explore", lesson("same-order-transfer")) }, 0},
+		"editor":  {func(t *testing.T) tab { return served(t) }, 4},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := c.open(t)

@@ -3,7 +3,7 @@ let page;
 let now = 0;
 
 function show(next) {
-  page = { findings: [], plans: [], sessions: [], steps: [], moments: [], ...next };
+  page = { findings: [], advice: [], plans: [], sessions: [], steps: [], moments: [], ...next };
   sessions = page.sessions;
   document.title = `${page.title} · nextkey`;
   fill($("#title"), page.title);
@@ -12,13 +12,20 @@ function show(next) {
   fill($("#findings"), page.findings.map(remark));
   fill($("#sql"), page.sql);
   fill($("#plans"), page.plans.map(drawPlan), page.plans.length > 0 && el("div", "legend", drawLegend().slice(0, 3)));
-  fill($("#setup pre"), page.setup);
-  $("#setup").hidden = !page.setup;
+  fill($("#advice"), page.advice.map(remark));
+  offer("#setup", page.setup);
+  offer("#witness", page.witness);
   $("#play").hidden = !page.moments.length;
   if (!page.moments.length) return;
   $("#fine").checked = Boolean(page.lockByLock);
   drawTimeline(page.steps, (step) => goTo(page.moments.findLastIndex((moment) => moment.step === step)));
   goTo(0);
+}
+
+// offer puts a text into a folded box, which is there only if the text is.
+function offer(selector, text) {
+  fill($(`${selector} pre`), text);
+  $(selector).hidden = !text;
 }
 
 // stops are the positions of the moments that the step control goes through.
@@ -33,11 +40,10 @@ function goTo(at) {
   const moment = page.moments[now];
   markControls(moment);
   markTimeline(page.steps, moment.step, now);
-  fill($("#remarks"), moment.remarks.map(remark));
+  fill($("#remarks"), (moment.remarks ?? []).map(remark));
   drawLines(linesAt(now), linesAt(before()));
   fill($("#graph"), drawGraph(moment));
-  fill($("#mermaid pre"), moment.mermaid);
-  $("#mermaid").hidden = !moment.mermaid;
+  offer("#mermaid", moment.mermaid);
   fill($("#reasons"), drawReasons(linesAt(now), moment.tables ?? []));
 }
 
