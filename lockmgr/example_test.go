@@ -29,10 +29,10 @@ func Example() {
 func ExampleMode_Compatible() {
 	modes := []lockmgr.Mode{lockmgr.IS, lockmgr.IX, lockmgr.S, lockmgr.X, lockmgr.AutoInc}
 	for _, mode := range modes {
-		var with []lockmgr.Mode
+		var with []string
 		for _, other := range modes {
 			if mode.Compatible(other) {
-				with = append(with, other)
+				with = append(with, other.String())
 			}
 		}
 		fmt.Println(mode, with)

@@ -56,10 +56,10 @@ func (r *run) explain() error {
 // nameClusteredScan spells the full scan of a single-table UPDATE as MySQL does, as one of the primary key.
 func (x *explainer) nameClusteredScan() {
 	const access, key, keyLength = 4, 6, 7
-	if x.Change.Delete || len(x.Change.Block.Sources) != 1 || len(x.Result.Rows) == 0 || x.Result.Rows[0][access].String() != "ALL" {
+	if x.Change.Delete || len(x.Change.Sources) != 1 || len(x.Result.Rows) == 0 || x.Result.Rows[0][access].String() != "ALL" {
 		return
 	}
-	if c := x.server.Engine.Table(x.Change.Block.Sources[0].Table.Storage).Clustered(); c.Name() != index.Generated {
+	if c := x.server.Engine.Table(x.Change.Sources[0].Table.Storage).Clustered(); c.Name() != index.Generated {
 		row := x.Result.Rows[0]
 		row[access], row[key], row[keyLength] = text("index"), text(c.Name()), text(fmt.Sprint(plan.KeyLength(c, c.Declared())))
 	}
