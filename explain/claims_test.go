@@ -1,12 +1,12 @@
 package explain_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -103,27 +103,41 @@ func TestClaimsInALargeTable(t *testing.T) {
 	}
 }
 
-// The exercises are new on each run.
-func TestClaimsHoldOnARealServer(t *testing.T) {
+func connect(t *testing.T) *realserver.Server {
+	t.Helper()
 	dsn := os.Getenv("NEXTKEY_MYSQL_DSN")
 	if dsn == "" {
 		t.Skip("needs a server: run it under .ci/with-mysql")
 	}
 	server, err := realserver.Connect(t.Context(), dsn)
 	require.NoError(t, err)
-	defer server.Close()
-	const count = 60
-	claims, first := 0, int(time.Now().Unix())
-	for seed := first; seed < first+count; seed++ {
-		x := exercises().Example(seed)
-		e := x.explain(t, server.Options)
-		for _, probe := range append(e.Probes, e.Against...) {
-			s := x.beside(probe.SQL)
-			verdict, err := server.Verify(t.Context(), s)
-			require.NoError(t, err, "%#v", s)
-			checkClaim(t, probe, s, verdict.Frames[len(s.Steps)-1])
-			claims++
+	t.Cleanup(func() { server.Close() })
+	return server
+}
+
+// checkOn runs an explanation's claims on a server, and returns their number and the scenarios in which anything differs.
+func (x exercise) checkOn(t *testing.T, server *realserver.Server) (claims int, differing []*scenario.Scenario) {
+	t.Helper()
+	e := x.explain(t, server.Options)
+	for _, probe := range append(e.Probes, e.Against...) {
+		s := x.beside(probe.SQL)
+		verdict, err := server.Verify(t.Context(), s)
+		require.NoError(t, err, "%#v", s)
+		if checkClaim(t, probe, s, verdict.Frames[len(s.Steps)-1]); verdict.Difference != nil {
+			differing = append(differing, s)
 		}
+		claims++
+	}
+	return claims, differing
+}
+
+var realExercises = flag.Int("exercises", 100, "how many explanations to check on a real server")
+
+func TestClaimsHoldOnARealServer(t *testing.T) {
+	server, claims, count := connect(t), 0, *realExercises
+	for seed := range count {
+		checked, _ := exercises().Example(seed).checkOn(t, server)
+		claims += checked
 	}
 	t.Logf("%d claims in %d explanations", claims, count)
 	assert.Greater(t, claims, count)

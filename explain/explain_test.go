@@ -177,6 +177,15 @@ func TestAgainst(t *testing.T) {
 	assert.False(t, e.Against[4].Waits)
 }
 
+func TestSleepEndsAndNamedLocksHold(t *testing.T) {
+	db := load(t, people, nextkey.Options{ManualClock: true})
+	defer db.Close()
+	e, err := explain.Statement(db, "SELECT SLEEP(5), GET_LOCK('job', 1) FROM p WHERE id < 3 FOR UPDATE", explain.Options{Against: []string{"SELECT GET_LOCK('job', 1)"}})
+	require.NoError(t, err)
+	assert.EqualValues(t, 2, e.Rows)
+	assert.Contains(t, e.Against[0].Blocker.Why, "GET_LOCK")
+}
+
 func TestFailedStatementKeepsItsLocks(t *testing.T) {
 	db := load(t, people, nextkey.Options{})
 	defer db.Close()

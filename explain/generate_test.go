@@ -46,6 +46,10 @@ var keyTypes = []keyType{
 	{"BINARY(2)", []string{"0x0000", "0x0027", "0x5C00", "0x80FF", "0xFF00", "0xFFFF"}},
 	{"DATE", []string{"'1999-12-31'", "'2000-01-01'", "'2020-02-28'", "'2020-03-01'", "'2030-01-01'", "'9999-12-31'"}},
 	{"DATETIME(3)", []string{"'2020-01-01'", "'2020-01-01 00:00:00.001'", "'2020-01-01 00:00:05'", "'2020-01-02'", "'2021-01-01'", "'2022-01-01'"}},
+	{"DOUBLE", []string{"-1e300", "0", "0.1", "0.5", "3", "1e300"}},
+	{"BIT(4)", []string{"0", "1", "3", "8", "14", "15"}},
+	{"TIME", []string{"'-838:59:59'", "'00:00:00'", "'00:00:01'", "'09:30:00'", "'24:00:00'", "'838:59:59'"}},
+	{"CHAR(2) CHARSET latin1", []string{"''", "'a'", "'aa'", "'é'", "'Z'", "'Ö'"}},
 	{"ENUM('z','y','x','c','b','a')", []string{"'z'", "'y'", "'x'", "'c'", "'b'", "'a'"}},
 }
 
@@ -54,20 +58,20 @@ func typedTables(t *rapid.T) (string, *rapid.Generator[string]) {
 	id, key := rapid.SampledFrom(keyTypes).Draw(t, "id"), rapid.SampledFrom(keyTypes).Draw(t, "key")
 	ids, keys := rapid.SampledFrom(id.values), rapid.SampledFrom(append([]string{"NULL"}, key.values...))
 	primary := rapid.SampledFrom([]string{"PRIMARY KEY (id)", "PRIMARY KEY (id DESC)", "PRIMARY KEY (id, n)", "KEY (id)"}).Draw(t, "primary")
-	secondary := rapid.SampledFrom([]string{"KEY (`key`)", "KEY (`key` DESC)", "UNIQUE (`key`, id)", "KEY (n, `key`)"}).Draw(t, "secondary")
+	secondary := rapid.SampledFrom([]string{"KEY (`key`)", "KEY (`key` DESC)", "UNIQUE (`key`, id)", "KEY (n, `key`)", "twice INT AS (2 * n) STORED, KEY (twice)"}).Draw(t, "secondary")
 	schema := fmt.Sprintf("CREATE TABLE `order` (id %s NOT NULL, `key` %s, n INT NOT NULL, 値 INT, %s, %s) CHARSET utf8mb4;\n", id.name, key.name, primary, secondary)
 	referred := primary == "PRIMARY KEY (id)"
 	if referred {
 		schema += fmt.Sprintf("CREATE TABLE item (no INT AUTO_INCREMENT PRIMARY KEY, id %s NOT NULL, FOREIGN KEY (id) REFERENCES `order` (id)) CHARSET utf8mb4;\n", id.name)
 	}
 	for i, v := range rapid.SliceOfNDistinct(ids, 0, 5, rapid.ID).Draw(t, "rows") {
-		if schema += fmt.Sprintf("INSERT INTO `order` VALUES (%s, %s, %d, 0);\n", v, keys.Draw(t, "value"), i%2); referred && i%2 == 0 {
+		if schema += fmt.Sprintf("INSERT INTO `order` (id, `key`, n, 値) VALUES (%s, %s, %d, 0);\n", v, keys.Draw(t, "value"), i%2); referred && i%2 == 0 {
 			schema += "INSERT INTO item (id) VALUES (" + v + ");\n"
 		}
 	}
 	forms := []string{
 		"SELECT * FROM `order` WHERE {where} FOR UPDATE", "SELECT id FROM `order` WHERE {where} FOR SHARE", "DELETE FROM `order` WHERE {where}",
-		"UPDATE `order` SET `key` = {key} WHERE {where}", "INSERT INTO `order` VALUES ({id}, {key}, 1, 0)",
+		"UPDATE `order` SET `key` = {key} WHERE {where}", "INSERT INTO `order` (id, `key`, n) VALUES ({id}, {key}, 1)",
 	}
 	if referred {
 		forms = append(forms, "INSERT INTO item (id) VALUES ({id})", "SELECT * FROM item JOIN `order` USING (id) WHERE no = 1 FOR UPDATE")

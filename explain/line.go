@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -176,27 +177,31 @@ func (l *line) interval(s stretch) Interval {
 	return i
 }
 
-// shown returns the records to draw: all of a short index, or else those around the first edges and the last.
-func (l *line) shown(stretches []stretch) (records []int) {
+// shown returns the records to draw, with the supremum: all of a short index, or else those around the first edges and the last.
+func (l *line) shown(stretches []stretch) []int {
 	size := len(l.records) - 1
-	around := func(first, last int) {
-		for n := max(0, first); n <= min(last, size-1); n++ {
-			if !slices.Contains(records, n) {
-				records = append(records, n)
-			}
+	records := map[int]bool{size: true}
+	show := func(first, last int) {
+		for n := max(0, first); n <= min(last, size); n++ {
+			records[n] = true
 		}
 	}
-	if size <= mostPoints {
-		around(0, size)
+	around := func(s stretch) {
+		show(s.first/2-1, (s.first+1)/2)
+		show((s.last-1)/2, (s.last+1)/2)
 	}
-	for _, s := range slices.Insert(stretches[:min(len(stretches), mostPoints):min(len(stretches), mostPoints)], 1, stretches[len(stretches)-1]) {
-		if len(records) < mostPoints-2 {
-			around(s.first/2-1, s.first/2+1-(s.first+1)%2)
-			around((s.last-1)/2, (s.last+1)/2)
+	if around(stretches[len(stretches)-1]); size <= mostPoints {
+		show(0, size)
+	}
+	for i := 0; i < len(stretches) && len(records) <= mostPoints/2; i++ {
+		around(stretches[i])
+	}
+	for _, n := range slices.Sorted(maps.Keys(records)) {
+		if n == 1 || records[n-2] { // one record is shorter than saying that it is left out
+			show(n-1, n)
 		}
 	}
-	slices.Sort(records)
-	return append(records, size)
+	return slices.Sorted(maps.Keys(records))
 }
 
 func (l *line) points(stretches []stretch) (points []Point) {

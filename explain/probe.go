@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nextkey/nextkey/internal/sql/plan"
+	"github.com/nextkey/nextkey/lockmgr"
 )
 
 // Probe is a statement of another session, and what came of running it while the locks were held.
@@ -50,11 +51,14 @@ func (h *holder) try(sql string) (Probe, error) {
 
 func (h *holder) metadataBlocker() *Lock {
 	locks := h.MetadataLocks()
-	blocker := &Lock{Count: 1, Reason: "metadata", Why: "A transaction keeps the definition of each table that it has used from changing, until it ends."}
+	blocker := &Lock{Count: 1, Reason: "metadata", Why: "Until it ends, a transaction keeps DDL and LOCK TABLES off the tables that it has used."}
 	for _, wanted := range locks {
 		for _, held := range locks {
 			if wanted.Waiting && held.Session != wanted.Session && held.Object == wanted.Object {
 				blocker.Table, blocker.Mode, blocker.Covers = held.Object.Name, held.ModeText, "the name "+held.Object.Name
+				if held.Object.Namespace == lockmgr.UserLock {
+					blocker.Table, blocker.Why = "", "GET_LOCK holds a name until it is released."
+				}
 			}
 		}
 	}
@@ -92,13 +96,16 @@ func tryAll(statements []string, try func(string) (Probe, error)) (probes []Prob
 	return probes, nil
 }
 
+// longestProbe is the most bytes of SQL that are still worth reading.
+const longestProbe = 1000
+
 // probe runs, for each question about the lines, the first statement that is valid in these
 // tables and is not held up in another index before it gets there.
 func (h *holder) probe(lines []*line) (probes []Probe) {
 	for _, l := range lines {
 		for _, alternatives := range newProber(h, l).questions(len(lines) == 1 || l.central()) {
 			for _, sql := range alternatives {
-				if slices.ContainsFunc(probes, func(p Probe) bool { return p.SQL == sql }) {
+				if len(sql) > longestProbe || slices.ContainsFunc(probes, func(p Probe) bool { return p.SQL == sql }) {
 					break
 				}
 				if p, err := h.tryMadeUp(sql); err == nil && p.Error == "" && (!p.Waits || p.Blocker.Index == l.Name()) {

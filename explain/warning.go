@@ -53,7 +53,8 @@ func (h *holder) warnings(e *Explanation, lines []*line, sparable map[*plan.Step
 			add(h.excess(step, int(e.Rows), lines)...)
 		}
 		if step.Estimated && e.TableLocks != nil {
-			add(Warning{Estimate, table, table + " is larger than one page, and pages are estimated. Where the choice of index is close, MySQL's could differ."})
+			add(Warning{Estimate, table,
+				"At this size " + table + " spans pages, which are estimated. MySQL could decide a close choice of index the other way, or lock one more gap at the edge of a page."})
 		}
 	}
 	for _, l := range lines {

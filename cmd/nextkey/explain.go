@@ -13,6 +13,7 @@ import (
 	"github.com/nextkey/nextkey/explain"
 	"github.com/nextkey/nextkey/internal/page"
 	"github.com/nextkey/nextkey/internal/report"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 )
 
 func init() { root.AddCommand(explainCommand()) }
@@ -96,7 +97,12 @@ func (x *explainer) open() (*nextkey.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Open(x.Options)
+	for piece := range parse.Split(s.Setup) {
+		if piece.SQL != "" {
+			return s.Open(x.Options)
+		}
+	}
+	return nil, errors.New("no CREATE TABLE: the schema is empty, or all one comment")
 }
 
 func (x *explainer) print(all []*explain.Explanation) error {
