@@ -18,6 +18,7 @@ var (
 	code      = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	link      = regexp.MustCompile(`\]\(([^):\s]+)\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	lead      = regexp.MustCompile(`^\s*(//|exec |status \d )`)
 	notInSlug = regexp.MustCompile(`[^\w -]`)
 )
 
@@ -44,10 +45,10 @@ func TestDocumentsQuoteTheirSources(t *testing.T) {
 	})
 }
 
-// firstMissing returns the first line of an excerpt that the source lacks. Indentation and comment marks do not count.
+// firstMissing returns the first line of an excerpt that the source lacks. Indentation, comment marks and a script's exec do not count.
 func firstMissing(excerpt, source string) string {
 	bare := func(line string) string {
-		return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), "//"))
+		return strings.TrimSpace(lead.ReplaceAllString(line, ""))
 	}
 	var rest []string
 	for line := range strings.Lines(source) {
