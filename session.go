@@ -107,7 +107,9 @@ func (s *Session) report(news News) (Result, error) {
 	var result Result
 	if at := slices.IndexFunc(news.Resumed, func(r Result) bool { return r.Session == s.Name() }); at >= 0 {
 		result = news.Resumed[at]
-		news.Resumed = slices.Delete(news.Resumed, at, at+1)
+		if news.Resumed = slices.Delete(news.Resumed, at, at+1); len(news.Resumed) == 0 {
+			s.db.news.Resumed, news.Resumed = news.Resumed, nil // its space serves again
+		}
 	} else {
 		result = resultOf(s.inner)
 	}

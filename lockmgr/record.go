@@ -75,7 +75,7 @@ func (m *Manager) Lock(o *Owner, r Request) Result {
 	if (r.Implicit || r.Kind == InsertIntention) && !passed {
 		return Covered
 	}
-	m.grant(o, r.Record, r.Mode, r.Kind, r.Reason)
+	m.grantIn(q, o, r.Record, r.Mode, r.Kind, r.Reason)
 	return Granted
 }
 
@@ -102,8 +102,10 @@ func (m *Manager) MakeExplicit(writer *Owner, r Record) {
 
 // grant sets a bit in a fitting object of the owner's, or in a new one.
 func (m *Manager) grant(o *Owner, r Record, mode Mode, kind Kind, reason Reason) {
-	kind = kind.on(r)
-	q := m.pages[r.page()]
+	m.grantIn(m.pages[r.page()], o, r, mode, kind.on(r), reason)
+}
+
+func (m *Manager) grantIn(q *queue, o *Owner, r Record, mode Mode, kind Kind, reason Reason) {
 	if q == nil {
 		if m.pages == nil {
 			m.pages = map[page]*queue{}

@@ -196,11 +196,12 @@ func (r *run) block(q *resolve.Query, b *resolve.Block, yield consumer) error {
 		if b.Distinct {
 			yield = distinct(b.Items, yield)
 		}
+		var space rowSpace
 		emit := func() error {
 			if holds, err := r.env.Holds(b.Having); !holds {
 				return err
 			}
-			row := make(index.Row, len(b.Items))
+			row := space.take(len(b.Items))
 			for i, item := range b.Items {
 				row[i] = item.Eval(&r.env)
 			}
@@ -220,6 +221,22 @@ func (r *run) block(q *resolve.Query, b *resolve.Block, yield consumer) error {
 		}
 		return project(yield)
 	})
+}
+
+// rowSpace hands out rows from ever larger pieces of memory.
+type rowSpace struct {
+	free index.Row
+	rows int // in the latest piece
+}
+
+func (s *rowSpace) take(width int) (row index.Row) {
+	const most = 64
+	if len(s.free) < width {
+		s.rows = min(2*s.rows+1, most)
+		s.free = make(index.Row, s.rows*width)
+	}
+	row, s.free = s.free[:width:width], s.free[width:]
+	return row
 }
 
 // rows puts each joined row of a plan into the environment.
