@@ -62,6 +62,9 @@ func (r *run) valueRows() int { return max(len(r.Insert.Values), len(r.listed)) 
 
 func (n *inserter) insertSelected() error {
 	insert := func(row index.Row) error {
+		if err := n.env.Keep(row, row); err != nil { // for the indexes and the undo log too
+			return err
+		}
 		err := n.insertRow(func(i, column int) error { return n.put(column, row[i]) })
 		n.activity = "fetching rows"
 		return err
@@ -74,7 +77,7 @@ func (n *inserter) insertSelected() error {
 	var sources []snapshot
 	err := n.query(n.in.Query, func(row index.Row) error {
 		rows, sources = append(rows, row), append(sources, n.snapshot(n.in.Query.Blocks[0].Tables()))
-		return nil
+		return n.env.Keep(row)
 	})
 	for i := 0; i < len(rows) && err == nil; i++ {
 		n.restore(sources[i])

@@ -21,6 +21,7 @@ func (r *run) snapshot(slots expr.Set) snapshot {
 			s.rows = append(s.rows, slices.Clone(row))
 		}
 	}
+	_ = r.env.Keep(s.rows...)
 	return s
 }
 
@@ -60,13 +61,10 @@ func (r *run) hash(exprs []*expr.Expr) (string, bool) {
 }
 
 func (r *run) buildTable(keys []*expr.Expr, slots expr.Set, produce func(yield func() error) error) (hashTable, error) {
-	table, count := hashTable{}, 0
+	table := hashTable{}
 	err := produce(func() error {
 		if key, ok := r.hash(keys); ok {
 			table[key] = append(table[key], r.snapshot(slots))
-		}
-		if count++; count > maxRows {
-			return errTooManyRows
 		}
 		return r.env.Err
 	})
@@ -88,6 +86,9 @@ func (r *run) probe(table hashTable, keys, conditions []*expr.Expr, yield func()
 }
 
 func (r *run) when(conditions []*expr.Expr, yield func() error) error {
+	if err := r.env.Visit(); err != nil {
+		return err
+	}
 	if holds, err := r.env.Holds(conditions); !holds {
 		return err
 	}

@@ -15,17 +15,10 @@ import (
 // consumer takes the rows of a query, which are its to keep.
 type consumer = func(index.Row) error
 
-// maxRows is the most rows that one statement holds in memory at a time, or joins.
-const maxRows = 20_000_000
-
-var errTooManyRows = sqlerr.Refuse("a result of more than %d rows", maxRows)
-
 func (r *run) collect(q *resolve.Query) (rows []index.Row, _ error) {
 	err := r.query(q, func(row index.Row) error {
-		if rows = append(rows, row); len(rows)*len(row) > maxRows {
-			return errTooManyRows
-		}
-		return nil
+		rows = append(rows, row)
+		return r.env.Keep(row)
 	})
 	return rows, err
 }
@@ -76,11 +69,13 @@ func (r *run) limited(limit resolve.Limit, yield consumer, produce func(consumer
 func (r *run) sorted(orders []expr.Order, yield consumer, produce func(consumer) error) error {
 	var rows [][2]index.Row
 	err := produce(func(row index.Row) error {
-		if rows = append(rows, [2]index.Row{r.env.SortKey(orders), row}); len(rows) > maxRows {
-			return errTooManyRows
-		}
-		return r.env.Err
+		key := r.env.SortKey(orders)
+		rows = append(rows, [2]index.Row{key, row})
+		return r.env.Keep(key, row)
 	})
+	if err != nil {
+		return err
+	}
 	slices.SortStableFunc(rows, func(a, b [2]index.Row) int { return r.env.CompareSortKeys(orders, a[0], b[0]) })
 	for i := 0; i < len(rows) && err == nil; i++ {
 		err = yield(rows[i][1])
@@ -89,7 +84,7 @@ func (r *run) sorted(orders []expr.Order, yield consumer, produce func(consumer)
 }
 
 // distinct passes on only the first of equal rows.
-func distinct(columns []*expr.Expr, yield consumer) consumer {
+func (r *run) distinct(columns []*expr.Expr, yield consumer) consumer {
 	seen := map[string]bool{}
 	return func(row index.Row) error {
 		var hash []byte
@@ -100,6 +95,9 @@ func distinct(columns []*expr.Expr, yield consumer) consumer {
 			return nil
 		}
 		seen[string(hash)] = true
+		if err := r.env.Spend(len(hash) + expr.HashEntrySize); err != nil {
+			return err
+		}
 		return yield(row)
 	}
 }
@@ -116,7 +114,7 @@ func (r *run) query(q *resolve.Query, yield consumer) error {
 			r.env.Rows[q.Slot] = row
 			return yield(row)
 		}
-		unique := distinct(q.Columns, inSlot)
+		unique := r.distinct(q.Columns, inSlot)
 		for i, b := range q.Blocks {
 			to := inSlot
 			if i < q.Distinct {
@@ -194,7 +192,7 @@ func (r *run) block(q *resolve.Query, b *resolve.Block, yield consumer) error {
 	}
 	project := func(yield consumer) error {
 		if b.Distinct {
-			yield = distinct(b.Items, yield)
+			yield = r.distinct(b.Items, yield)
 		}
 		var space rowSpace
 		emit := func() error {
@@ -304,6 +302,7 @@ func (r *run) groups(b *resolve.Block, p *plan.Plan, yield func() error) error {
 				r.restore(g.rows)
 			}
 			byKey[string(key)], pending = g, append(pending, g)
+			_ = r.env.Spend(len(key) + (1+2*len(g.tallies))*expr.HashEntrySize)
 		}
 		for i, a := range b.Aggregates {
 			a.Add(&g.tallies[i], &r.env)
@@ -329,7 +328,7 @@ func (r *run) Subquery(position int, yield func(index.Row) bool) error {
 	}
 	rows, err := r.materialize(q)
 	for _, row := range rows {
-		if !yield(row) {
+		if r.env.Visit() != nil || !yield(row) {
 			break
 		}
 	}
@@ -345,10 +344,8 @@ func (r *run) materialize(q *resolve.Query) ([]index.Row, error) {
 	err := r.query(q, func(row index.Row) error {
 		if rows = append(rows, row); q.FirstRow || q.Scalar && len(rows) > 1 {
 			return errEnough
-		} else if len(rows)*len(row) > maxRows {
-			return errTooManyRows
 		}
-		return nil
+		return r.env.Keep(row)
 	})
 	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err

@@ -54,7 +54,7 @@ func (r *run) drain(source *resolve.Source, cursor *txn.Cursor, yield func() err
 			return err
 		}
 		r.env.Rows[source.Slot] = row
-		if err := yield(); err != nil {
+		if err := r.when(nil, yield); err != nil {
 			return err
 		}
 	}
@@ -120,7 +120,11 @@ func (r *run) condition(source *resolve.Source, terms []*expr.Expr) func(index.R
 	}
 	return func(row index.Row) (bool, error) {
 		r.env.Rows[source.Slot] = row
-		return r.env.Holds(terms)
+		holds, err := r.env.Holds(terms)
+		if !holds && err == nil {
+			err = r.env.Visit()
+		}
+		return holds, err
 	}
 }
 

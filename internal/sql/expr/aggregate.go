@@ -74,6 +74,7 @@ func (a *Aggregate) Add(t *Tally, env *Env) {
 			return
 		}
 		t.seen[string(hash)] = true
+		_ = env.Spend(len(hash) + HashEntrySize)
 	}
 	t.count++
 	switch v := values[0]; a.Name {
@@ -95,6 +96,7 @@ func (a *Aggregate) Add(t *Tally, env *Env) {
 		}
 	case "group_concat", "json_arrayagg":
 		t.rows = append(t.rows, append(env.SortKey(a.OrderBy), values...))
+		_ = env.Keep(t.rows[len(t.rows)-1])
 	}
 }
 

@@ -231,6 +231,9 @@ func Pattern(pattern, escape string) (chars []PatternChar) {
 }
 
 func like(c call, args []value) value {
+	if !c.maySearch(args[0].String(), args[1].String()) {
+		return value{}
+	}
 	text, pattern := args[0].String(), Pattern(args[1].String(), args[2].String())
 	binary := args[0].Kind() == index.KindBytes || args[1].Kind() == index.KindBytes
 	// Only the latest % ever needs to take more.
@@ -257,7 +260,9 @@ func like(c call, args []value) value {
 
 func regexpLike(c call, args []value) value {
 	pattern := args[1].String()
-	if strings.HasSuffix(c.collation.String(), "_ci") {
+	if !c.maySearch(args[0].String(), pattern) {
+		return value{}
+	} else if strings.HasSuffix(c.collation.String(), "_ci") {
 		pattern = "(?i)" + pattern
 	}
 	matched, err := regexp.MatchString(pattern, args[0].String())

@@ -32,6 +32,7 @@ type Expr struct {
 	// Unordered, if set, names a collation that is not modelled.
 	Unordered string
 
+	below     int32 // how many nodes are under it, each counted as often as it is reached
 	scope     ast.Scope
 	use       ast.SubqueryUse
 	collation *index.Collation // what the arguments are compared in
@@ -101,8 +102,9 @@ type Env struct {
 	// Err is the first error. Evaluation goes on with NULL, so check it afterwards.
 	Err error
 
-	stack []index.Value
-	lists map[*Expr][]index.Value
+	bytes, rows int // spent and visited
+	stack       []index.Value
+	lists       map[*Expr][]index.Value
 }
 
 func (env *Env) fail(err error) index.Value {
@@ -168,6 +170,9 @@ func (e *Expr) Collation() *index.Collation { return e.collation }
 // Use returns what is made of a subquery's rows.
 func (e *Expr) Use() ast.SubqueryUse { return e.use }
 
+// Size returns how many nodes Walk visits, up to about a billion.
+func (e *Expr) Size() int { return 1 + int(e.below) }
+
 // Walk calls visit on the expression and on all below it.
 func (e *Expr) Walk(visit func(*Expr)) {
 	visit(e)
@@ -178,7 +183,9 @@ func (e *Expr) Walk(visit func(*Expr)) {
 
 // Same reports whether two expressions are written alike.
 func (e *Expr) Same(other *Expr) bool {
-	if e.Op != other.Op || e.Slot != other.Slot || e.Position != other.Position || e.Value != other.Value ||
+	if e == other {
+		return true
+	} else if e.Op != other.Op || e.Slot != other.Slot || e.Position != other.Position || e.Value != other.Value ||
 		e.Op != Column && e.Name != other.Name || len(e.Args) != len(other.Args) {
 		return false
 	}

@@ -135,6 +135,7 @@ func (e *Expr) adopt(args, operands []*Expr, compares bool) error {
 	e.Args = args
 	for _, arg := range args {
 		e.Tables, e.Volatile = e.Tables|arg.Tables, e.Volatile || arg.Volatile
+		e.below = int32(min(int(e.below)+arg.Size(), 1<<30))
 	}
 	for _, operand := range operands {
 		own := operand.Type.Collation

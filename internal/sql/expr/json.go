@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,7 +22,12 @@ type (
 	array    = []document
 )
 
-const maxJSONDepth = 100
+const (
+	maxJSONDepth = 100
+	maxJSONSize  = 4 << 20
+)
+
+var errJSONSize = sqlerr.Refuse("a JSON document of more than %d MB", maxJSONSize>>20)
 
 func asObject(d document) (o object, ok bool) {
 	ok = len(d) > 0 && d[0] == '{' && json.Unmarshal(d, &o) == nil
@@ -109,6 +115,9 @@ func normalize(d document, depth int) document {
 func ParseJSON(v value) (value, error) {
 	if v.Kind() == index.KindJSON || v.IsNull() {
 		return v, nil
+	}
+	if len(v.String()) > maxJSONSize {
+		return value{}, errJSONSize
 	}
 	var d document
 	if text := bytes.TrimSpace([]byte(v.String())); v.Kind() == index.KindText && json.Valid(text) {
@@ -297,8 +306,11 @@ func jsonFunctions() map[string]*function {
 		"json_extract": strict(2, 2, someJSON, func(c call, args []value) value { return jsonValue(c.extract(args)) }),
 		"json_unquote": strict(1, 1, aText, func(c call, args []value) value { return c.text(unquote(args[0])) }),
 		"json_quote":   strict(1, 1, aText, func(c call, args []value) value { return c.text(string(quote(args[0].String()))) }),
-		"json_valid": strict(1, 1, anInt, func(_ call, args []value) value {
+		"json_valid": strict(1, 1, anInt, func(c call, args []value) value {
 			_, err := ParseJSON(args[0])
+			if errors.Is(err, errJSONSize) {
+				return c.fail(err)
+			}
 			return Bool(err == nil)
 		}),
 		"json_array": eager(0, many, someJSON, func(_ call, args []value) value {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/sqlerr"
@@ -24,21 +25,53 @@ func aString(args []*Expr) *index.Type {
 	return typeOfKind[index.KindText]
 }
 
-// chars cuts a value into characters, or into bytes if it is binary.
-func chars(v value) []string {
+func isBinary(v value) bool { return v.Kind() == index.KindBytes || v.Kind() == index.KindBit }
+
+// length counts a value's characters, or its bytes if it is binary.
+func length(v value) int {
+	if isBinary(v) {
+		return len(v.String())
+	}
+	return utf8.RuneCountInString(v.String())
+}
+
+// split cuts a value after at most n of what length counts.
+func split(v value, n int) (before, after string) {
 	s := v.String()
-	if v.Kind() != index.KindBytes && v.Kind() != index.KindBit {
-		return strings.Split(s, "")
+	at := min(n, len(s))
+	if !isBinary(v) {
+		for at = 0; n > 0 && at < len(s); n-- {
+			_, size := utf8.DecodeRuneInString(s[at:])
+			at += size
+		}
 	}
-	bytes := make([]string, len(s))
-	for i := range bytes {
-		bytes[i] = s[i : i+1]
+	return s[:at], s[at:]
+}
+
+// middle returns at most n characters, after skipping some.
+func middle(v value, skip, n int) string {
+	_, rest := split(v, skip)
+	if isBinary(v) {
+		return rest[:min(n, len(rest))]
 	}
-	return bytes
+	part, _ := split(index.Text(rest), n)
+	return part
+}
+
+func reverse(args []value) string {
+	s := args[0].String()
+	reversed := make([]byte, len(s))
+	for size := 1; s != ""; s = s[size:] {
+		if !isBinary(args[0]) {
+			_, size = utf8.DecodeRuneInString(s)
+		}
+		copy(reversed[len(s)-size:], s[:size])
+	}
+	return string(reversed)
 }
 
 func (c call) text(s string) value {
-	if len(s) > maxString {
+	if len(s) > maxString || c.Spend(len(s)) != nil {
 		return value{}
 	} else if c.Type.Kind == index.KindBytes {
 		return index.Bytes(s)
@@ -70,24 +103,17 @@ func stringFunctions() map[string]*function {
 		"sha2":                         strict(2, 2, aText, sha2),
 		"convert":                      strict(2, 2, aText, func(c call, args []value) value { return c.text(args[0].String()) }),
 		"length octet_length":          size(func(v value) int { return len(v.String()) }),
-		"char_length character_length": size(func(v value) int { return len(chars(v)) }),
+		"char_length character_length": size(length),
 		"ascii":                        size(func(v value) int { return int((v.String() + "\x00")[0]) }),
 		"trim":                         text(1, 3, trim),
 		"substring substr mid":         text(2, 3, substring),
 		"substring_index":              text(3, 3, substringIndex),
-		"left": text(2, 2, func(args []value) string {
-			all := chars(args[0])
-			return strings.Join(all[:count(args[1], len(all))], "")
-		}),
+		"left":                         text(2, 2, func(args []value) string { return middle(args[0], 0, count(args[1], maxString)) }),
 		"right": text(2, 2, func(args []value) string {
-			all := chars(args[0])
-			return strings.Join(all[len(all)-count(args[1], len(all)):], "")
+			all := length(args[0])
+			return middle(args[0], all-count(args[1], all), all)
 		}),
-		"reverse": text(1, 1, func(args []value) string {
-			all := chars(args[0])
-			slices.Reverse(all)
-			return strings.Join(all, "")
-		}),
+		"reverse":               text(1, 1, reverse),
 		"replace":               strict(3, 3, aString, replace),
 		"repeat":                strict(2, 2, aString, func(c call, args []value) value { return c.repeat(args[0].String(), args[1]) }),
 		"space":                 strict(1, 1, aText, func(c call, args []value) value { return c.repeat(" ", args[0]) }),
@@ -100,8 +126,13 @@ func stringFunctions() map[string]*function {
 			return value{}
 		}),
 		"find_in_set": strict(2, 2, anInt, func(c call, args []value) value {
-			members := strings.Split(args[1].String(), ",")
-			return index.Int(int64(1 + slices.IndexFunc(members, func(m string) bool { return c.collation.Compare(m, args[0].String()) == 0 })))
+			position, sought := int64(0), args[0].String()
+			for member := range strings.SplitSeq(args[1].String(), ",") {
+				if position++; !c.maySearch(args[1].String(), sought) || c.collation.Compare(member, sought) == 0 {
+					return index.Int(position)
+				}
+			}
+			return index.Int(0)
 		}).comparing(),
 		"hex": strict(1, 1, aText, func(c call, args []value) value {
 			if v := args[0]; v.Kind().Numeric() && (v.Kind() != index.KindBit || c.Args[0].Op == Column) {
@@ -178,17 +209,17 @@ func trim(args []value) string {
 }
 
 func substring(args []value) string {
-	all, from := chars(args[0]), args[1].Int()
+	all, from := length(args[0]), args[1].Int()
 	if from < 0 {
-		from += int64(len(all)) + 1
+		from += int64(all) + 1
 	}
-	if from < 1 || from > int64(len(all)) {
+	if from < 1 || from > int64(all) {
 		return ""
 	}
-	if all = all[from-1:]; len(args) > 2 {
-		all = all[:count(args[2], len(all))]
+	if len(args) > 2 {
+		all = count(args[2], all)
 	}
-	return strings.Join(all, "")
+	return middle(args[0], int(from)-1, all)
 }
 
 func substringIndex(args []value) string {
@@ -196,23 +227,34 @@ func substringIndex(args []value) string {
 	if separator == "" {
 		return ""
 	}
-	parts := strings.Split(args[0].String(), separator)
-	if n := args[2].Float(); n < 0 {
-		return strings.Join(parts[len(parts)-count(index.Float(-n), len(parts)):], separator)
+	s, n := args[0].String(), args[2].Float()
+	parts := strings.Count(s, separator) + 1
+	before := count(args[2], parts)
+	if n < 0 {
+		before = parts - count(index.Float(-n), parts)
 	}
-	return strings.Join(parts[:count(args[2], len(parts))], separator)
+	at := 0 // just past the separator after so many parts, as if the last had one too
+	for part := range strings.SplitSeq(s, separator) {
+		if before--; before >= 0 {
+			at += len(part) + len(separator)
+		}
+	}
+	if n < 0 {
+		return s[min(at, len(s)):]
+	}
+	return s[:max(0, at-len(separator))]
 }
 
 func pad(c call, args []value) value {
-	all, filler, size := chars(args[0]), chars(args[2]), args[1].Float()
+	all, filler, size := length(args[0]), length(args[2]), args[1].Float()
 	if size < 0 || size > maxString/4 {
 		return value{}
 	}
-	missing := int(size) - len(all)
-	if missing <= 0 || len(filler) == 0 {
-		return c.text(strings.Join(all[:len(all)+min(0, missing)], ""))
+	missing := int(size) - all
+	if missing <= 0 || filler == 0 {
+		return c.text(middle(args[0], 0, int(size)))
 	}
-	padding := strings.Repeat(args[2].String(), missing/len(filler)) + strings.Join(filler[:missing%len(filler)], "")
+	padding := strings.Repeat(args[2].String(), missing/filler) + middle(args[2], 0, missing%filler)
 	if c.Name == "lpad" {
 		return c.text(padding + args[0].String())
 	}
@@ -220,15 +262,24 @@ func pad(c call, args []value) value {
 }
 
 func locate(c call, args []value) value {
-	needle, all, from := args[0], chars(args[1]), 1
+	needle, all, from := args[0], args[1], 1
 	if c.Name == "instr" {
-		needle, all = args[1], chars(args[0])
+		needle, all = all, needle
 	}
 	if len(args) > 2 {
 		from = count(args[2], maxString)
 	}
-	for size := len(chars(needle)); from > 0 && from-1+size <= len(all); from++ {
-		if c.collation.Compare(strings.Join(all[from-1:from-1+size], ""), needle.String()) == 0 {
+	if from < 1 || !c.maySearch(all.String(), needle.String()) {
+		return index.Int(0)
+	}
+	size, last := length(needle), length(all)-length(needle)+1
+	for skip := from - 1; from <= last; from, skip = from+1, 1 {
+		if _, rest := split(all, skip); isBinary(all) {
+			all = index.Bytes(rest)
+		} else {
+			all = index.Text(rest)
+		}
+		if c.collation.Compare(middle(all, 0, size), needle.String()) == 0 {
 			return index.Int(int64(from))
 		}
 	}

@@ -17,8 +17,10 @@ import (
 
 // The limits of one statement.
 const (
-	MaxSize  = 64 << 20 // MySQL's max_allowed_packet
-	maxDepth = 1000
+	MaxSize   = 64 << 20 // MySQL's max_allowed_packet
+	maxDepth  = 1000
+	maxTokens = 2_000_000 // unless it has a Shape
+	maxJoins  = 1000
 )
 
 // Parsed is a statement and the number of its question marks.
@@ -60,7 +62,7 @@ func tokenize(sql string) ([]Token, error) {
 		return nil, sqlerr.PacketTooLarge.New()
 	}
 	tokens := make([]Token, 0, min(len(sql)/3+1, 64))
-	depth, ended := 0, false
+	depth, joins, ended := 0, 0, false
 	for scanner := (Scanner{Text: sql}); ; {
 		switch t := scanner.Next(); {
 		case t.Kind == End && len(tokens) == 0 && !strings.Contains(sql, "/*"):
@@ -76,9 +78,16 @@ func tokenize(sql string) ([]Token, error) {
 				depth++
 			} else if t.Is(")") {
 				depth--
+			} else if t.Is("JOIN") || t.Is("STRAIGHT_JOIN") {
+				joins++
 			}
-			if tokens, ended = append(tokens, t), false; depth > maxDepth {
+			switch tokens, ended = append(tokens, t), false; {
+			case depth > maxDepth:
 				return nil, errTooDeep
+			case len(tokens) > maxTokens:
+				return nil, sqlerr.Refuse("a statement of more than %d tokens", maxTokens)
+			case joins > maxJoins:
+				return nil, sqlerr.Refuse("a statement of more than %d joins", maxJoins)
 			}
 		}
 	}

@@ -51,6 +51,7 @@ type Scanner struct {
 	Offset         int
 	versioned      bool // inside /*! ... */
 	opened, closed int  // where the latest of those began and ended
+	commentEnd     int
 }
 
 // Next returns the next token, of kind End if there is none.
@@ -91,7 +92,10 @@ func (s *Scanner) measure(rest string) (TokenKind, int) {
 
 func (s *Scanner) comment(rest string) (TokenKind, int) {
 	const newest = "90600"
-	end := strings.Index(rest[2:], "*/") + 4
+	if s.commentEnd < s.Offset+4 { // or else it is the same as for the last, which this one is inside
+		s.commentEnd = s.Offset + strings.Index(rest[2:], "*/") + 4
+	}
+	end := s.commentEnd - s.Offset
 	if end < 4 {
 		return Unfinished, len(rest)
 	}

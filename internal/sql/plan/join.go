@@ -56,6 +56,7 @@ type search struct {
 	best     *prefix
 	bestCost float64
 	budget   int
+	givers   [expr.MaxSlots]expr.Set // for each table, those that it looksUpBy
 	// sortsAnyway is set once it has been found that reading the sort table first saves no sort.
 	sortsAnyway bool
 }
@@ -77,6 +78,13 @@ func (p *planner) joinOrder(tables []*table, start *prefix) *prefix {
 		return int(a.found - b.found)
 	})
 	s := &search{planner: p, bestCost: math.Inf(1), budget: 20_000}
+	for _, t := range tables {
+		for _, other := range tables {
+			if other != t && p.looksUpBy(t, other) {
+				s.givers[t.Slot] |= other.bit()
+			}
+		}
+	}
 	s.try(start, tables, start.unbuffered)
 	return s.best
 }
@@ -116,7 +124,7 @@ func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
 			continue
 		}
 		if next.rows <= leastRows && next.cost <= leastCost &&
-			(next.fetched < 2 || !slices.ContainsFunc(remaining, func(o *table) bool { return o != t && s.looksUpBy(t, o) })) {
+			(next.fetched < 2 || !slices.ContainsFunc(remaining, func(o *table) bool { return s.givers[t.Slot].Has(o.Slot) })) {
 			leastRows, leastCost = next.rows, next.cost
 		}
 		if inSemi {

@@ -73,6 +73,8 @@ func intersect(a, b *span) *span {
 	if b.part > a.part {
 		others = []interval{{bottom, top, b}}
 	}
+	var pair [2]*span // neighbours mostly have the same later parts, which are then shared
+	var next *span
 	for own := a.intervals; len(own) > 0 && len(others) > 0; {
 		i, other := own[0], others[0]
 		if other.low.key > i.low.key {
@@ -84,7 +86,10 @@ func intersect(a, b *span) *span {
 			own = own[1:]
 		}
 		if i.low.key < i.high.key {
-			if i.next = intersect(i.next, other.next); !i.next.isEmpty() {
+			if pair != [2]*span{i.next, other.next} {
+				pair, next = [2]*span{i.next, other.next}, intersect(i.next, other.next)
+			}
+			if i.next = next; !next.isEmpty() {
 				result.intervals = append(result.intervals, i)
 			}
 		}
@@ -144,7 +149,7 @@ func (s *span) equal(other *span) bool {
 }
 
 // maxRanges is the most ranges that one index is read in.
-const maxRanges = 1_000_000
+const maxRanges = 250_000
 
 // ranges lists the stretches of the index that a span comes to, after these values for the earlier parts.
 // A later part narrows the ranges only under single values; otherwise it just moves the two ends.

@@ -12,7 +12,7 @@ func (p *planner) steps(chosen []*choice, available expr.Set, outermost bool) []
 	for i, c := range chosen {
 		t, before := c.table, available
 		step := &Step{Source: t.Source, Path: *c.path, Filtered: c.filtered, Correlated: p.outer != 0}
-		step.Estimated = t.stored != nil && !c.path.IsOneRow() && (t.stats.Stated > 0 || t.stored.SpansPages())
+		step.Estimated = t.stored != nil && !c.path.IsOneRow() && (t.stats.Stated > 0 || t.stored.SpansPages() || t.rangeBytes > rangeMemory/2)
 		if available |= t.bit(); c.inner != nil {
 			available |= t.semi.Tables
 		}

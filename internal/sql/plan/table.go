@@ -26,9 +26,10 @@ type table struct {
 	found, readCost float64
 	quick           *Path
 	// matching is the fewest rows that any range has.
-	matching float64
-	on       conditions
-	semi     *resolve.SemiJoin
+	matching   float64
+	rangeBytes int // what MySQL would need for finding its ranges
+	on         conditions
+	semi       *resolve.SemiJoin
 }
 
 // key is an index as the optimizer sees it.

@@ -24,12 +24,22 @@ type analysis struct {
 	where *conditions
 }
 
+// MySQL gives up on ranges when their analysis takes more than range_optimizer_max_mem_size, and scans instead.
+// What a value costs is fitted to where 8.4.2 gives up: at about 36,000 for one INT field.
+const (
+	rangeMemory    = 8 << 20
+	bytesPerValue  = 88
+	bytesPerField  = 143  // and the field's width, for each index that has the column
+	longestNotList = 1000 // a longer NOT IN gives no ranges
+)
+
 func (p *planner) treeOf(t *table) *tree {
 	a := analysis{p, t, &p.where}
 	if t.Outer {
 		a.where = &t.on
 	}
 	var all *tree
+	t.rangeBytes = 0
 	for _, class := range a.where.classes {
 		if at := slices.IndexFunc(class.members, p.isColumn); at >= 0 && class.constant != nil {
 			all = both(all, a.compare(class.members[at], nil, "=", class.constant))
@@ -37,6 +47,9 @@ func (p *planner) treeOf(t *table) *tree {
 	}
 	for _, term := range a.where.plain {
 		all = both(all, a.tree(term))
+	}
+	if t.rangeBytes > rangeMemory {
+		return nil
 	}
 	return all
 }
@@ -73,6 +86,7 @@ func (a analysis) tree(e *expr.Expr) *tree {
 		return a.compare(e.Args[0], nil, "not null")
 	case e.Name == "isnull":
 		return a.compare(e.Args[0], nil, "<=>", null)
+	case e.Name == "in" && negated && len(e.Args)-1 > longestNotList:
 	case e.Name == "in" && negated:
 		return a.compare(e.Args[0], e, "<>", e.Args[1:]...)
 	case e.Name == "in":
@@ -107,6 +121,9 @@ func (a analysis) compare(column, comparison *expr.Expr, operator string, operan
 			f := &k.parts[part]
 			if !k.usable || !slices.ContainsFunc(columns, func(c *expr.Expr) bool { return c.Slot == a.t.Slot && c.Position == f.Column }) {
 				continue
+			}
+			if a.t.rangeBytes += len(operands)*(bytesPerField+f.Type.Width()) + len(operands[len(values):])*bytesPerValue; a.t.rangeBytes > rangeMemory {
+				return nil
 			}
 			for _, operand := range operands[len(values):] {
 				values = append(values, operand.Eval(a.env))
@@ -210,8 +227,9 @@ func (a analysis) bound(f *index.Field, t *index.Type, operator string, v index.
 
 // likeBounds returns the least and the greatest string that can match a pattern.
 func likeBounds(t *index.Type, pattern, escape string) (low, high index.Value, ok bool) {
+	const beyondAnyKey = 8192
 	prefix, open := "", false
-	for _, char := range expr.Pattern(pattern, escape) {
+	for _, char := range expr.Pattern(pattern[:min(len(pattern), beyondAnyKey)], escape) {
 		if open = char.Wildcard; open {
 			break
 		}

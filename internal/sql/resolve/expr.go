@@ -12,15 +12,31 @@ import (
 )
 
 // maxNodes stops the rewrites that repeat an operand from growing without end when they nest.
-const maxNodes = 20_000_000
+const maxNodes = 2_000_000
+
+// maxList is the most entries of a list that each is compared with all the others in.
+const maxList = 4096
+
+func limitList(length int, of string) {
+	if length > maxList {
+		panic(failure{sqlerr.Refuse("a list of more than %d %s", maxList, of)})
+	}
+}
 
 func (r *resolver) expr(node ast.Expr, s *scope) *expr.Expr {
-	if r.nodes++; r.nodes > maxNodes {
+	if node == nil {
+		return nil
+	}
+	before := r.nodes
+	e := r.convert(node, s)
+	if r.nodes = max(r.nodes, before+e.Size()); r.nodes > maxNodes {
 		panic(failure{sqlerr.Refuse("a statement of more than %d terms", maxNodes)})
 	}
+	return e
+}
+
+func (r *resolver) convert(node ast.Expr, s *scope) *expr.Expr {
 	switch n := node.(type) {
-	case nil:
-		return nil
 	case *ast.Literal:
 		return expr.NewConst(n.Value)
 	case *ast.Param:
@@ -78,7 +94,10 @@ func (r *resolver) call(n *ast.Call, s *scope) *expr.Expr {
 		}
 	}
 	switch {
-	case n.Name == "and" || n.Name == "or":
+	case n.Name == "and":
+		limitList(len(n.Args), "conditions joined by AND")
+		fallthrough
+	case n.Name == "or":
 		return expr.MustCall(n.Name, r.exprs(s, n.Args)...)
 	case n.Name == "row":
 		panic(failure{sqlerr.OperandColumns.New(1)})
@@ -120,6 +139,7 @@ func (r *resolver) call(n *ast.Call, s *scope) *expr.Expr {
 // compareRows spells out a comparison of row constructors.
 func (r *resolver) compareRows(n *ast.Call, s *scope) *expr.Expr {
 	left := r.operands(s, fields(n.Args[0])...)
+	limitList(len(left), "columns")
 	var alternatives []*expr.Expr
 	for _, arg := range n.Args[1:] {
 		if sub, ok := arg.(*ast.Subquery); ok && n.Name == "=" {
@@ -171,6 +191,7 @@ func (r *resolver) aggregate(n *ast.Aggregate, s *scope) *expr.Expr {
 	}
 	s.aggregating = true
 	b := s.block
+	limitList(len(b.Aggregates)+1, "aggregates")
 	if a.Args[0].Tables != 0 && a.Args[0].Tables&b.Tables() == 0 {
 		panic(failure{sqlerr.Refuse("an aggregate of an outer query's columns")})
 	}

@@ -84,6 +84,7 @@ func (r *resolver) block(n *ast.Select, s *scope) {
 		} else {
 			names, b.Items = append(names, item.Name), append(b.Items, r.expr(item.Expr, s))
 		}
+		limitList(len(names), "columns")
 	}
 	s.aggregating = false
 	r.where(n.Where, s, !n.Straight)
@@ -130,6 +131,7 @@ func (s *scope) expand(all *ast.Column, names []string) []string {
 
 func (r *resolver) orders(nodes []ast.Order, s *scope, clause string) (orders []expr.Order) {
 	s.clause = clause
+	limitList(len(nodes), "columns")
 	for _, n := range nodes {
 		var e *expr.Expr
 		switch node := n.Expr.(type) {
@@ -189,7 +191,8 @@ func checkGrouping(b *Block) {
 	for _, s := range b.Sources {
 		conditions = slices.Concat(conditions, s.On)
 	}
-	for range len(conditions) + len(b.Sources) {
+	for known := -1; known < len(settled)+whole.Len(); {
+		known = len(settled) + whole.Len()
 		for _, c := range conditions {
 			for i, side := range c.Args {
 				if c.Is("=") && side.Op == expr.Column && loose(side) != nil && loose(c.Args[1-i]) == nil {

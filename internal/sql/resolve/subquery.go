@@ -14,6 +14,7 @@ func (r *resolver) where(node ast.Expr, s *scope, joins bool) {
 	s.clause, s.positive = "where clause", true
 	conditions := expr.Conjuncts(r.expr(node, s))
 	s.positive = false
+	limitList(len(conditions), "conditions joined by AND")
 	for _, c := range conditions {
 		if !joins || len(b.Sources) == 0 || !r.join(b, c) {
 			b.Where = append(b.Where, r.useGeneratedColumns(c, s))
