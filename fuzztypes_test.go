@@ -67,13 +67,15 @@ func expand(t *rapid.T, text string, depth int) string {
 	})
 }
 
-func TestRandomSQL(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
-		script := `CREATE TABLE t (id {type} PRIMARY KEY, a {type}, b {type}); ALTER TABLE t ADD {key}; ALTER TABLE t ADD {key};
+var randomScripts = rapid.Custom(func(t *rapid.T) string {
+	script := `CREATE TABLE t (id {type} PRIMARY KEY, a {type}, b {type}); ALTER TABLE t ADD {key}; ALTER TABLE t ADD {key};
 			INSERT IGNORE INTO t VALUES {row}, {row}, {row}, {row}; CREATE TABLE u (id INT AUTO_INCREMENT PRIMARY KEY, a {type}, b {type}, KEY (a)); INSERT IGNORE INTO u VALUES {row}, {row};`
-		for range 40 {
-			script += fmt.Sprintf("\n%c: {statement};", 'A'+pick(t, 3))
-		}
-		requireShapesDoNotMatter(t, expand(t, script, 0))
-	})
+	for range 40 {
+		script += fmt.Sprintf("\n%c: {statement};", 'A'+pick(t, 3))
+	}
+	return expand(t, script, 0)
+})
+
+func TestRandomSQL(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) { requireShapesDoNotMatter(t, randomScripts.Draw(t, "script")) })
 }

@@ -196,8 +196,3 @@ func (t *Table) fit(row index.Row) (index.Row, error) {
 	}
 	return fitted, nil
 }
-
-// Tables returns the tables, oldest first.
-func (e *Engine) Tables() []*Table {
-	return slices.DeleteFunc(slices.Clone(e.tables), func(t *Table) bool { return t == nil })
-}

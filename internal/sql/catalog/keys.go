@@ -107,6 +107,8 @@ func (t *Table) completeKey(key *ast.Key) error {
 func (t *Table) checkPart(part *ast.KeyPart, c *ast.ColumnDef) error {
 	isString := c.Type.Kind == index.KindText || c.Type.Kind == index.KindBytes
 	switch {
+	case isString && c.Type.Size == 0:
+		return sqlerr.EmptyKeyColumn.New(c.Name)
 	case c.Type.Kind == index.KindJSON:
 		return sqlerr.JSONKey.New(c.Name)
 	case c.Type.Long && part.Prefix == 0:

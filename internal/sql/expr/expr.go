@@ -264,11 +264,11 @@ func (e *Expr) Bind(params []index.Value) *Expr {
 	})
 }
 
-// Negative returns minus a constant, as a constant if it can.
+// Negative returns minus a constant, as a constant if that is a number.
 func Negative(constant *Expr) *Expr {
 	var env Env
 	e := MustCall("negate", constant)
-	if v := e.Eval(&env); env.Err == nil {
+	if v := e.Eval(&env); env.Err == nil && !isString(constant.Type.Kind) {
 		return NewConst(v)
 	}
 	return e

@@ -168,6 +168,9 @@ func (env *Env) compareJSON(a, b value) int {
 
 func (c call) document(v value) document {
 	parsed, err := ParseJSON(v)
+	if errors.Is(err, errJSONSize) {
+		c.fail(err)
+	}
 	if err != nil {
 		c.fail(sqlerr.BadJSONArgument.New(c.Name, v.String()))
 		return document("null")

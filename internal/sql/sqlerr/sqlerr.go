@@ -4,6 +4,7 @@ package sqlerr
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Error is an error as a MySQL server sends it.
@@ -21,7 +22,17 @@ type Refusal struct{ What string }
 func (r *Refusal) Error() string { return r.What + " is not modelled" }
 
 // Refuse returns a Refusal.
-func Refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
+func Refuse(format string, args ...any) error { return &Refusal{message(format, args)} }
+
+// message cuts off where MySQL does, however long the values in it are.
+func message(format string, args []any) string {
+	const longest = 511
+	text := fmt.Sprintf(format, args...)
+	if len(text) > longest {
+		return strings.Clone(strings.ToValidUTF8(text[:longest], ""))
+	}
+	return text
+}
 
 // Code is one of MySQL's errors, before its details are filled in.
 type Code struct {
@@ -31,7 +42,7 @@ type Code struct {
 
 // New returns the error with its details.
 func (c Code) New(args ...any) error {
-	return &Error{c.number, c.state, fmt.Sprintf(c.format, args...)}
+	return &Error{c.number, c.state, message(c.format, args)}
 }
 
 // Is reports whether err has the code.
@@ -82,6 +93,7 @@ var (
 	MixedAggregate     = Code{1140, "42000", "In aggregated query without GROUP BY, expression #%d of %s contains nonaggregated column '%s'; this is incompatible with sql_mode=only_full_group_by"}
 	NoSuchTable        = Code{1146, "42S02", "Table '%s.%s' doesn't exist"}
 	PacketTooLarge     = Code{1153, "08S01", "Got a packet bigger than 'max_allowed_packet' bytes"}
+	EmptyKeyColumn     = Code{1167, "42000", "The used storage engine can't index column '%s'"}
 	BlobKey            = Code{1170, "42000", "BLOB/TEXT column '%s' used in key specification without a key length"}
 	NullablePrimaryKey = Code{1171, "42000", "All parts of a PRIMARY KEY must be NOT NULL; if you need NULL in a key, use UNIQUE instead"}
 	TooManyRows        = Code{1172, "42000", "Result consisted of more than one row"}
