@@ -81,7 +81,7 @@ func (s *Session) commitIfOpen() error {
 }
 
 func (s *Session) commit() error {
-	if tx := s.Txn(); tx != nil && s.server.readLocks > 0 && tx.Weight().UndoRecords > 0 {
+	if s.server.readLocks > 0 && s.hasSharedChanges() {
 		gate, err := s.lockName(lockmgr.Object{Namespace: lockmgr.CommitGate}, lockmgr.IntentionExclusive, lockmgr.UntilReleased)
 		if err != nil {
 			s.rollback()
@@ -91,6 +91,12 @@ func (s *Session) commit() error {
 	}
 	s.finish("COMMITTED", (*txn.Txn).Commit)
 	return nil
+}
+
+// hasSharedChanges reports whether the transaction has changed more than temporary tables, which have no tickets.
+func (s *Session) hasSharedChanges() bool {
+	writes := func(t *lockmgr.Ticket) bool { return t.Mode == lockmgr.SharedWrite }
+	return s.Txn() != nil && s.Txn().Weight().UndoRecords > 0 && slices.ContainsFunc(s.Tickets(), writes)
 }
 
 func (s *Session) rollback() { s.finish("ROLLED BACK", (*txn.Txn).Rollback) }
