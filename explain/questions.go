@@ -112,7 +112,8 @@ func (p prober) readMissing(n int) (q question) {
 // update changes a column that is in no index, if there is one.
 func (p prober) update(row index.Row) (q question) {
 	for column, c := range slices.Backward(p.definition.Columns) {
-		if len(q) < 2 && c.Generated == nil && !p.indexed(column) {
+		isSet := strings.HasPrefix(c.TypeName, "set(") // its type does not tell which values it takes
+		if len(q) < 2 && c.Generated == nil && !isSet && !p.indexed(column) {
 			q = append(q, p.assign(row, column, otherValue(&c.Type, row[column])))
 		}
 	}

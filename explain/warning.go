@@ -176,6 +176,10 @@ func (l *line) endless() []Warning {
 		return nil
 	case size == 0:
 		return []Warning{{EmptyTable, table, table + " has no rows, so each index is one gap and any search locks all of it. Add some rows to see what production would lock."}}
+	case !slices.Contains(l.places, free):
+		return []Warning{{GapToInfinity, table, fmt.Sprintf("All of %s.%s is locked, from end to end, so every insert waits.", table, l.Name())}}
+	case l.Name() == index.Generated:
+		return []Warning{{GapToInfinity, table, table + " has no primary key, so each new row goes at the end. That gap is locked, so every insert waits."}}
 	}
 	text := fmt.Sprintf("The last gap of %s.%s runs to infinity, so every insert that sorts after %s waits.", table, l.Name(), l.key(size-1))
 	if first := l.Fields()[0]; first.Column == l.definition.Auto && !first.Descending {
