@@ -250,3 +250,12 @@ func TestMermaidKeepsTextAsText(t *testing.T) {
 	g := explain.Graph{{Waiter: "end", Blocker: "山\"", Wants: "<b>|`\n#1;"}}
 	assert.Equal(t, "flowchart LR\n  s1((\"end\"))\n  s2((\"山#34;\"))\n  s1 -->|\"wants #60;b#62;#124;#96;#10;#35;1#59;\"| s2\n", g.Mermaid())
 }
+
+// The access types are those of EXPLAIN on MySQL 8.4.2.
+func TestValueLongerThanAnIndexPrefix(t *testing.T) {
+	for column, access := range map[string]string{"TEXT": "range", "VARCHAR(10)": "ALL"} {
+		db := load(t, "CREATE TABLE z (s "+column+" NOT NULL, v INT, KEY (s(3))); INSERT INTO z VALUES ('abcdef', 1), ('xyzzy', 2)", nextkey.Options{})
+		assert.Equal(t, access, explained(t, db, "UPDATE z SET v = 0 WHERE s = 'abcdef'", txn.RepeatableRead).Paths[0].Access, column)
+		db.Close()
+	}
+}

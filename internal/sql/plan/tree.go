@@ -154,9 +154,9 @@ func (a analysis) span(f *index.Field, comparison *expr.Expr, operator string, v
 	}) {
 		return nil
 	}
-	// Cutting a Unicode string can change where it sorts, so one longer than the field may give no range.
+	// Cutting a Unicode string can change where it sorts, so one longer than the field may give no range, unless the column is a TEXT.
 	name := t.Collation.String()
-	if a.Version().DistrustsCutStrings && t.Kind == index.KindText && strings.HasPrefix(name, "utf8") && !strings.HasSuffix(name, "_bin") && operator != "like" && slices.ContainsFunc(values, func(v index.Value) bool {
+	if a.Version().DistrustsCutStrings && t.Kind == index.KindText && !t.Long && strings.HasPrefix(name, "utf8") && !strings.HasSuffix(name, "_bin") && operator != "like" && slices.ContainsFunc(values, func(v index.Value) bool {
 		_, fit := f.Type.Convert(v)
 		return fit == index.TooLong
 	}) {
