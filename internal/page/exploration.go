@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -57,7 +58,7 @@ func coverageOf(r explore.Result) []Remark {
 	for _, name := range slices.Sorted(maps.Keys(r.Covers.Rows)) {
 		tables = append(tables, count(r.Covers.Rows[name], "row")+" in "+strings.TrimPrefix(name, "test."))
 	}
-	plans := Remark{Text: "That holds with " + strings.Join(tables, ", ") + " and these plans."}
+	plans := Remark{Text: "That holds with " + cmp.Or(strings.Join(tables, ", "), "no tables") + " and these plans."}
 	for _, plan := range r.Covers.Plans {
 		plans.Details = append(plans.Details, plan.Paths+": "+plan.SQL)
 	}

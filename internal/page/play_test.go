@@ -147,6 +147,14 @@ func TestUncommittedInsertIsDrawnInEveryIndex(t *testing.T) {
 	assert.Empty(t, p.drawn(p.restAfter(2), implicit))
 }
 
+func TestTablesMayComeAndGo(t *testing.T) {
+	checkAgainstTrace(t, parsed(t, `CREATE TABLE t (id INT PRIMARY KEY, v INT);
+		A: BEGIN; A: INSERT INTO t VALUES (1, 1); A: RENAME TABLE t TO u; A: ALTER TABLE u ADD KEY (v DESC);
+		A: BEGIN; A: UPDATE u SET v = 2; B: DROP TABLE u; A: COMMIT;
+		A: CREATE TABLE u (n INT); A: CREATE TEMPORARY TABLE x (n INT);
+		A: BEGIN; A: INSERT INTO x VALUES (1); A: INSERT INTO u SELECT * FROM x; B: DELETE FROM u; A: SELECT SLEEP(60);`))
+}
+
 func tableOf(rows int) string {
 	var values []string
 	for id := 1; id <= rows; id++ {
