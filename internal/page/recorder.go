@@ -125,10 +125,10 @@ func (r *recorder) rest(played scenario.Played) {
 	m := r.camera.moment()
 	var remarks []Remark
 	step := &r.Steps[r.step]
-	switch step.Session = played.Session; {
-	case played.Directive == scenario.Resume:
+	switch step.Session = played.Session; played.Directive {
+	case scenario.Resume:
 		step.Note = "goes on"
-	case played.Directive == scenario.Purge:
+	case scenario.Purge:
 		step.Note = map[string]string{"next": "Purge removes what the oldest transaction has deleted.", "on": "Purge catches up."}[played.Argument]
 		remarks = append(remarks, Remark{Text: step.Note})
 	default:
