@@ -2,6 +2,7 @@ package nextkey_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -124,16 +125,9 @@ var awkwardValues = []string{
 	"'2024-02-29 23:59:59.999999'", "'838:59:59'", `'{"a": [1]}'`, "'$.a[0]'", "0xFF", "b'1'", "TRUE", "DEFAULT", "NOW()", "@v", "(SELECT 1)", "(1, 2)", "- 5",
 }
 
-// pick chooses evenly, where rapid would prefer small numbers.
-func pick(t *rapid.T, n int) int {
-	bits := rapid.SliceOfN(rapid.Bool(), 16, 16).Draw(t, "choice")
-	choice := 0
-	for _, bit := range bits {
-		if choice *= 2; bit {
-			choice++
-		}
-	}
-	return choice % n
+// evenly returns a source of choices that, unlike rapid's, do not favour the first alternatives.
+func evenly(t *rapid.T) *rand.Rand {
+	return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), rapid.Uint64().Draw(t, "stream")))
 }
 
 // mutants returns the sample scripts with a few tokens changed, which gets much further into the model than changing bytes.
@@ -145,18 +139,19 @@ func mutants(scripts []string) *rapid.Generator[string] {
 		return tokens
 	}
 	return rapid.Custom(func(t *rapid.T) string {
-		script := scripts[pick(t, len(scripts))]
-		for range 1 + pick(t, 12) {
+		random := evenly(t)
+		script := scripts[random.IntN(len(scripts))]
+		for range 1 + random.IntN(12) {
 			tokens := tokensOf(script)
-			old, other := tokens[pick(t, len(tokens))], tokens[pick(t, len(tokens))]
+			old, other := tokens[random.IntN(len(tokens))], tokens[random.IntN(len(tokens))]
 			with := other.Text
-			switch choice := pick(t, 8); {
+			switch choice := random.IntN(8); {
 			case choice == 0:
 				with = ""
 			case choice == 1:
-				with = old.Text + " " + script[other.Offset:min(len(script), other.EndOffset()+pick(t, 40))]
+				with = old.Text + " " + script[other.Offset:min(len(script), other.EndOffset()+random.IntN(40))]
 			case old.Kind == parse.Number || old.Kind == parse.String || choice == 2:
-				with = awkwardValues[pick(t, len(awkwardValues))]
+				with = awkwardValues[random.IntN(len(awkwardValues))]
 			case old.Kind != other.Kind:
 				with = old.Text
 			}
@@ -169,4 +164,12 @@ func mutants(scripts []string) *rapid.Generator[string] {
 func TestMutatedScenarios(t *testing.T) {
 	scripts := mutants(sampleScripts(t))
 	seeded.Check(t, func(t *rapid.T) { requireShapesDoNotMatter(t, scripts.Draw(t, "script")) })
+}
+
+func TestLineEndsDoNotMatter(t *testing.T) {
+	for _, end := range []string{"\r\n", "\r"} {
+		s, err := scenario.Read(strings.NewReader("-- a comment" + end + "A: BEGIN;" + end))
+		require.NoError(t, err)
+		require.Equal(t, []scenario.Step{{Session: "A", SQL: "BEGIN", Line: 2}}, s.Steps)
+	}
 }

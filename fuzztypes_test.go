@@ -2,6 +2,7 @@ package nextkey_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -57,23 +58,24 @@ var grammar = map[string][]string{
 
 var nameInBraces = regexp.MustCompile(`\{[a-z ]+\}`)
 
-func expand(t *rapid.T, text string, depth int) string {
+func expand(random *rand.Rand, text string, depth int) string {
 	return nameInBraces.ReplaceAllStringFunc(text, func(name string) string {
 		alternatives := grammar[strings.Trim(name, "{}")]
 		if depth > 4 {
 			alternatives = alternatives[:min(4, len(alternatives))] // these do not recur
 		}
-		return expand(t, alternatives[pick(t, len(alternatives))], depth+1)
+		return expand(random, alternatives[random.IntN(len(alternatives))], depth+1)
 	})
 }
 
 var randomScripts = rapid.Custom(func(t *rapid.T) string {
 	script := `CREATE TABLE t (id {type} PRIMARY KEY, a {type}, b {type}); ALTER TABLE t ADD {key}; ALTER TABLE t ADD {key};
 			INSERT IGNORE INTO t VALUES {row}, {row}, {row}, {row}; CREATE TABLE u (id INT AUTO_INCREMENT PRIMARY KEY, a {type}, b {type}, KEY (a)); INSERT IGNORE INTO u VALUES {row}, {row};`
+	random := evenly(t)
 	for range 40 {
-		script += fmt.Sprintf("\n%c: {statement};", 'A'+pick(t, 3))
+		script += fmt.Sprintf("\n%c: {statement};", 'A'+random.IntN(3))
 	}
-	return expand(t, script, 0)
+	return expand(random, script, 0)
 })
 
 func TestRandomSQL(t *testing.T) {

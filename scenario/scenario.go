@@ -14,6 +14,7 @@
 package scenario
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -55,6 +56,9 @@ func ReadText(r io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxSize+1))
 	if len(data) > MaxSize {
 		return "", fmt.Errorf("larger than %d MB", MaxSize>>20)
+	}
+	if !bytes.Contains(data, []byte("\n")) {
+		return strings.ReplaceAll(string(data), "\r", "\n"), err
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
