@@ -153,10 +153,14 @@ const sideBudget = 2000
 // passes runs the searches that make up a verdict, and reports whether all orders were covered.
 func (s *search) passes(ctx context.Context) (complete bool, err error) {
 	budget := cmp.Or(s.Budget, DefaultBudget)
-	if s.By == ByLock { // what can be found by statement has the plainer witness
-		if _, err := s.run(ctx, ByStatement, min(sideBudget, budget/4)); err != nil || s.finished() {
-			return false, err
-		}
+	// What can be found by statement has the plainer witness. And with this pass even
+	// programs that have only one order run twice, which shows whether they are repeatable.
+	first := min(sideBudget, budget/4)
+	if s.By == ByStatement {
+		first = min(first, 1)
+	}
+	if complete, err := s.run(ctx, ByStatement, first); err != nil || s.finished() {
+		return complete && s.By == ByStatement, err
 	}
 	if complete, err = s.run(ctx, s.By, budget); !complete || s.facts.plansVary || !s.facts.countsChange {
 		return complete, err

@@ -16,7 +16,9 @@ func Unreduced(setup *scenario.Scenario, start func(*World), options Options, mo
 	if err != nil {
 		return nil, false, err
 	}
-	s.by, s.facts.purgeShows, s.facts.namesContested = options.By, true, pick != nil
+	if s.by, s.facts.purgeShows = options.By, true; pick != nil {
+		s.facts.contested = 0xff
+	}
 	causes = map[string]bool{}
 	// The moves that are left to try at each depth; the first of each is the present order.
 	var stack [][]move

@@ -4,7 +4,6 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -20,8 +19,8 @@ type facts struct {
 	glancedAt [16]uint64
 	// purgeShows tells that somebody comes across what purge removes.
 	purgeShows bool
-	// namesContested tells that there is DDL, or something else that takes strong metadata locks.
-	namesContested bool
+	// contested has the namespaces in which DDL, or something else, takes strong metadata locks.
+	contested uint8
 	// plansVary has planning depend on the inserts and deletes of others.
 	plansVary bool
 	hints
@@ -41,7 +40,8 @@ func (f facts) with(other facts) facts {
 		f.glancedAt[i] |= other.glancedAt[i]
 	}
 	f.crowded |= other.crowded
-	f.purgeShows, f.namesContested = f.purgeShows || other.purgeShows, f.namesContested || other.namesContested
+	f.contested |= other.contested
+	f.purgeShows = f.purgeShows || other.purgeShows
 	f.countsChange = f.countsChange || other.countsChange
 	return f
 }
@@ -57,8 +57,8 @@ func (f facts) learn(touches []touch) facts {
 		switch {
 		case t.Part == txn.Blockers:
 			f.crowded |= 1 << (t.Of % 64)
-		case t.Part == txn.Names:
-			f.namesContested = f.namesContested || t.Use == txn.Write && t.Of != int(lockmgr.UserLock)
+		case t.Part == txn.Names && t.Use == txn.Write:
+			f.contested |= 1 << t.Of
 		case t.actor < 0:
 		case t.Part == txn.Versions:
 			for _, u := range touches {
@@ -131,8 +131,8 @@ func (f *facts) matters(a txn.Access) bool {
 		return f.purgeShows
 	case txn.Statistics:
 		return f.plansVary
-	case txn.Names, txn.TableLocks:
-		return f.namesContested || a.Part == txn.Names && a.Of == int(lockmgr.UserLock)
+	case txn.Names:
+		return f.contested&(1<<a.Of) != 0
 	default:
 		return true
 	}

@@ -96,13 +96,11 @@ func (s *search) newPlay(template *nextkey.DB) (*play, error) {
 
 // switchesAt leaves out the points before locks that nothing here can be in the way of.
 func (s *search) switchesAt(p nextkey.Point) bool {
-	switch {
-	case p.Kind == txn.BeforeMetadata:
-		return s.facts.namesContested || p.Metadata.Object.Namespace == lockmgr.UserLock
-	case p.Kind == txn.BeforeRequest && p.Lock.Reason == lockmgr.Intention:
-		return s.facts.namesContested
+	if p.Kind == txn.BeforeMetadata {
+		return s.facts.contested&(1<<p.Metadata.Object.Namespace) != 0
 	}
-	return true
+	// Whoever locks a whole table has kept others out by its metadata lock already.
+	return p.Kind != txn.BeforeRequest || p.Lock.Reason != lockmgr.Intention
 }
 
 func (p *play) close() {
@@ -204,7 +202,6 @@ func (p *play) run(s *Session) {
 func (p *play) reach(s *Session) {
 	if p.search.memory.reachesFar(s.wish.sql) {
 		p.add(txn.Everything, 0)
-		p.add(txn.Names, 0)
 	}
 }
 

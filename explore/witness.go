@@ -97,7 +97,7 @@ func (s *search) narrate(moves []move, want Finding) (steps []scenario.Step, rea
 	if p.movable == 0 && p.err == nil {
 		p.judge()
 	}
-	return steps, p.err == nil && slices.ContainsFunc(p.trouble, func(t trouble) bool { return t.Cause == want.Cause }), nil
+	return steps, p.err == nil && slices.ContainsFunc(append(p.trouble, p.deadlock...), func(t trouble) bool { return t.Cause == want.Cause }), nil
 }
 
 func (p *play) narrate(m move) []scenario.Step {

@@ -25,7 +25,7 @@ func NeverDeadlocks(t T, script string) {
 	case explore.Safe:
 	case explore.Incomplete:
 		t.Fatalf("no verdict after %d schedules of\n%s", result.Schedules, script)
-	default:
+	case explore.Deadlock, explore.Violation, explore.Stuck:
 		t.Fatalf("%s: %s\n%s", result.Verdict, result.Findings[0].Cause, result.Findings[0].Witness)
 	}
 }

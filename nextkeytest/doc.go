@@ -1,5 +1,6 @@
-// Package nextkeytest helps to test how transactions lock, without a server.
+// Package nextkeytest tests locking code without a server.
 //
-// Its generators give [pgregory.net/rapid] small tables, statements and
-// schedules. A failure shrinks, and prints a scenario to paste into a file.
+// [Open] gives a test a *sql.DB of its own, and [App] runs functions that take
+// one in every order. For property tests there are rapid generators, such as
+// [Tables] and [Programs], and assertions, such as [NeverDeadlocks] and [Blocks].
 package nextkeytest

@@ -20,9 +20,11 @@ type Trace struct {
 
 // Frame is one step, and the state once everything has come to rest after it.
 type Frame struct {
-	Session string  `json:"session"`
-	SQL     string  `json:"sql"`
-	Outcome Outcome `json:"outcome"`
+	Session string `json:"session"`
+	SQL     string `json:"sql"`
+	// Directive is set if the step is one.
+	Directive Directive `json:"directive,omitempty"`
+	Outcome   Outcome   `json:"outcome"`
 	// Waited is how many seconds passed first, because the session was still waiting.
 	Waited        float64        `json:"waited,omitempty"`
 	Paths         []nextkey.Path `json:"paths,omitempty"`
@@ -115,7 +117,7 @@ func (s *Scenario) Run(options nextkey.Options) (Trace, error) {
 // NewFrame returns the frame for the step that has just been played on a database.
 func NewFrame(db *nextkey.DB, played Played) Frame {
 	result := played.Result
-	f := Frame{Session: played.Session, SQL: played.SQL, Outcome: outcomeOf(result), Waited: played.Waited.Seconds(), Paths: result.Paths}
+	f := Frame{Session: played.Session, SQL: played.SQL, Directive: played.Directive, Outcome: outcomeOf(result), Waited: played.Waited.Seconds(), Paths: result.Paths}
 	for _, r := range result.Resumed {
 		f.Resumed = append(f.Resumed, Resumed{r.Session, outcomeOf(r)})
 	}

@@ -11,6 +11,7 @@ type redlock [3]redis
 
 // guardSale sells if it gets the key on a majority before the lease is over, and then releases it on all.
 func (servers *redlock) guardSale(b buyer, hardships ...func()) {
+	b.Yield("notes the time")
 	votes, began := 0, b.Now()
 	for i := range servers {
 		if b.Yield(fmt.Sprint("SET NX EX on server ", i+1)); servers[i] != nil && servers[i].get("stock", b.Now()) == nil {
