@@ -20,7 +20,7 @@ func parse(t require.TestingT, script string) *scenario.Scenario {
 	return s
 }
 
-// requireReplays checks that a witness, as text, plays to the deadlock that was found.
+// requireReplays checks that a witness, as text, plays to the deadlock that was found, or breaks the check.
 func requireReplays(t require.TestingT, f explore.Finding) {
 	witness := parse(t, f.Witness.String())
 	db, err := witness.Open(nextkey.Options{})
@@ -29,6 +29,9 @@ func requireReplays(t require.TestingT, f explore.Finding) {
 	var cycles [][]string
 	for played, err := range witness.Play(db) {
 		require.NoError(t, err, witness.String())
+		if played.Session == "check" {
+			require.Equal(t, "[[0]]", fmt.Sprint(played.Result.Rows), witness.String())
+		}
 		for _, d := range played.Result.Deadlocks {
 			cycles = append(cycles, wants(d))
 		}

@@ -23,7 +23,7 @@ func Unreduced(setup *scenario.Scenario, start func(*World), options Options, mo
 	// The moves that are left to try at each depth; the first of each is the present order.
 	var stack [][]move
 	for range most {
-		p, err := s.newPlay(db)
+		p, err := s.newPlay(s.workers[0])
 		if err != nil {
 			return nil, false, err
 		}

@@ -61,12 +61,12 @@ type trouble struct {
 	at int // the move that it came with
 }
 
-func (s *search) newPlay(template *nextkey.DB) (*play, error) {
-	db, err := template.Fork()
+func (s *search) newPlay(w *worker) (*play, error) {
+	db, err := w.template.Fork()
 	if err != nil {
 		return nil, err
 	}
-	p := &play{search: s, db: db, touches: make([]touch, 0, 256)}
+	p := &play{search: s, db: db, touches: w.touches[:0]}
 	if s.start(&p.World); len(p.sessions) > maxSessions {
 		return nil, fmt.Errorf("%d sessions are more than the %d that can be explored", len(p.sessions), maxSessions)
 	}

@@ -95,7 +95,7 @@ func familyPrograms() *rapid.Generator[*scenario.Scenario] {
 		"INSERT INTO t (parent) VALUES (%d)", "DELETE FROM p WHERE id = %d", "UPDATE t SET parent = %d WHERE id = 1", "INSERT INTO p VALUES (%d, 0)",
 		"UPDATE p SET v = v + 1 WHERE id = %d", "SELECT * FROM t JOIN p ON p.id = t.parent WHERE t.id = %d FOR UPDATE", "SELECT COUNT(*) FROM t WHERE parent = %d",
 		"INSERT INTO t (parent) SELECT id FROM p WHERE id >= %d", "INSERT INTO t VALUES (%d, 1)", "SELECT GET_LOCK('%d', 9)", "SELECT RELEASE_LOCK('%d')",
-		"ALTER TABLE p COMMENT '%d'", "SELECT * FROM p WHERE id = %d FOR SHARE NOWAIT", "SELECT v FROM p WHERE id = %d", "BEGIN -- %d\n", "ROLLBACK -- %d\n",
+		"ALTER TABLE p COMMENT '%d'", "SELECT * FROM p WHERE id = %d FOR SHARE NOWAIT", "SELECT v FROM p WHERE id = %d", "/* %d */ BEGIN", "/* %d */ ROLLBACK",
 	}
 	return rapid.Custom(func(t *rapid.T) *scenario.Scenario {
 		s := &scenario.Scenario{Setup: fmt.Sprintf(`SET GLOBAL innodb_autoinc_lock_mode = %d; SET GLOBAL transaction_isolation = '%s';
@@ -119,7 +119,9 @@ INSERT INTO p VALUES (1, 0), (3, 0); INSERT INTO t VALUES (1, 1), (2, 3);`, rapi
 
 func TestWitnessesReplay(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		result, err := explore.Scenario(t.Context(), nextkeytest.Programs(3, 3).Draw(t, "programs"), explore.Options{All: true, Budget: 300, SkipNearby: true})
+		s := rapid.OneOf(nextkeytest.Programs(3, 3), familyPrograms()).Draw(t, "programs")
+		s.Checks = []string{fmt.Sprintf("SELECT COUNT(*) <> %d FROM t", rapid.IntRange(0, 4).Draw(t, "rows"))}
+		result, err := explore.Scenario(t.Context(), s, explore.Options{All: true, Budget: 300, SkipNearby: true})
 		require.NoError(t, err)
 		for _, f := range result.Findings {
 			requireReplays(t, f)

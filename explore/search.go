@@ -17,10 +17,10 @@ import (
 // in which its outcomes are taken in, do not depend on the number of workers.
 type search struct {
 	Options
-	setup     *scenario.Scenario
-	start     func(*World)
-	templates []*nextkey.DB // one for each worker, since forking writes to its source
-	memory    memory
+	setup   *scenario.Scenario
+	start   func(*World)
+	workers []*worker
+	memory  memory
 
 	by    Granularity // of the present pass
 	facts facts
@@ -32,6 +32,12 @@ type search struct {
 	plansAssumed bool
 }
 
+// worker is what one goroutine plays with.
+type worker struct {
+	template *nextkey.DB // its own, since forking writes to the source
+	touches  []touch     // to use again
+}
+
 func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), options Options) (*search, error) {
 	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}}
 	s.memory.far, s.memory.after = map[string]bool{}, map[history]statement{}
@@ -40,7 +46,7 @@ func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), opt
 		if err != nil {
 			return nil, err
 		}
-		s.templates = append(s.templates, template)
+		s.workers = append(s.workers, &worker{template: template})
 	}
 	return s, nil
 }
@@ -85,16 +91,16 @@ func (s *search) run(ctx context.Context, by Granularity, budget int) (complete 
 
 func (s *search) playAll(round []*branch) {
 	var next atomic.Int32
-	work := func(template *nextkey.DB) {
+	work := func(w *worker) {
 		for i := int(next.Add(1)); i <= len(round); i = int(next.Add(1)) {
-			round[i-1].play(s, template)
+			round[i-1].play(s, w)
 		}
 	}
 	var workers sync.WaitGroup
-	for _, template := range s.templates[1:min(len(s.templates), len(round))] {
-		workers.Go(func() { work(template) })
+	for _, w := range s.workers[1:min(len(s.workers), len(round))] {
+		workers.Go(func() { work(w) })
 	}
-	work(s.templates[0])
+	work(s.workers[0])
 	workers.Wait()
 }
 

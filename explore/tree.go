@@ -65,8 +65,8 @@ func (n *node) child(e *event) *node {
 }
 
 // play plays the branch, and notes the races among its events.
-func (b *branch) play(s *search, template *nextkey.DB) {
-	p, err := s.newPlay(template)
+func (b *branch) play(s *search, w *worker) {
+	p, err := s.newPlay(w)
 	if b.err = err; err != nil {
 		return
 	}
@@ -90,6 +90,7 @@ func (b *branch) play(s *search, template *nextkey.DB) {
 	if p.movable == 0 && p.err == nil {
 		p.judge()
 	}
+	w.touches = p.touches
 	b.facts, b.trouble, b.results, b.err = s.facts.learn(p.touches), p.trouble, p.results, p.err
 }
 

@@ -83,7 +83,7 @@ func (s schedule) fewestSwitches(events []int) []int {
 
 // narrate makes moves, and writes down the steps that force them. It reports whether they lead to the finding.
 func (s *search) narrate(moves []move, want Finding) (steps []scenario.Step, reached bool, _ error) {
-	p, err := s.newPlay(s.templates[0])
+	p, err := s.newPlay(s.workers[0])
 	if err != nil {
 		return nil, false, err
 	}
@@ -154,7 +154,7 @@ func (s *search) simplify(steps []scenario.Step, want Finding) []scenario.Step {
 // joinRuns leaves out the pauses that the same session goes on from at once.
 // One stays if the run later stops at a point of the same name, which could not be told from it.
 func joinRuns(steps []scenario.Step) []scenario.Step {
-	for i := len(steps) - 3; i >= 0; i-- {
+	for i := len(steps) - 3; i >= 0; i = min(i-1, len(steps)-3) {
 		pause, next := steps[i], steps[i+2]
 		goesOn := next.Directive == scenario.Resume || next.Directive == scenario.Pause && next.Argument != pause.Argument && steps[i+3].Directive == scenario.Resume
 		if pause.Directive == scenario.Pause && next.Session == pause.Session && goesOn {
@@ -181,7 +181,7 @@ func withoutPause(steps []scenario.Step, at int) []scenario.Step {
 
 // outcome plays steps as the run command does, and sums up what must stay the same.
 func (s *search) outcome(steps []scenario.Step, want Finding) string {
-	db, err := s.templates[0].Fork()
+	db, err := s.workers[0].template.Fork()
 	if err != nil {
 		return err.Error()
 	}

@@ -31,6 +31,7 @@ const (
 	Blockers               // of an index: that order has decided whom a request waits for
 	TableLocks             // of a table
 	Counter                // of a table: its next id, and its AUTO-INC lock
+	Attempts               // of a table: ids that were tried ahead of its counter
 	Statistics             // of a table: the counts that plans go by
 	Names                  // metadata locks, of a namespace
 	Snapshots              // of a session: what its plain reads see
@@ -63,7 +64,7 @@ func (a Access) Overlaps(b Access) bool { return a.Of == b.Of && a.Low <= b.High
 // Touch tells OnAccess of state that the layers above the engine keep.
 func (e *Engine) Touch(part Part, use Use) { e.touch(Access{Part: part, Use: use}) }
 
-// Touch tells OnAccess of a use of the table's Counter or Statistics.
+// Touch tells OnAccess of a use of the table's Counter, Attempts or Statistics.
 func (t *Table) Touch(part Part, use Use) {
 	if t.engine != nil {
 		t.engine.touch(Access{Part: part, Use: use, Of: int(t.id)})

@@ -18,7 +18,7 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 	if !w.contains(r) {
 		reason = lockmgr.EndOfRange
 	}
-	if c.SemiConsistent && !w.unique && w.insisted != r.Key() {
+	if c.glancesAt(r) {
 		if verdict, settled, err := c.readSemiConsistently(r, reason); settled || err != nil {
 			return verdict, err
 		}
@@ -94,12 +94,17 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 	return c.offer(entry)
 }
 
+// glancesAt reports whether the cursor would rather test a locked row than wait for it.
+func (c *Cursor) glancesAt(r index.Record) bool {
+	return c.SemiConsistent && !c.walk.unique && c.walk.insisted != r.Key()
+}
+
 // readSemiConsistently settles a row that another holds, if its committed version is not wanted.
 func (c *Cursor) readSemiConsistently(r index.Record, reason lockmgr.Reason) (_ verdict, settled bool, _ error) {
 	patience := c.IfLocked
-	c.IfLocked, c.tx.session.glancing = NoWait, true
+	c.IfLocked = NoWait
 	err := c.lock(c.Index, r, lockmgr.RecordOnly, reason)
-	if c.IfLocked, c.tx.session.glancing = patience, false; err != errRefused { //nolint:errorlint // never wrapped
+	if c.IfLocked = patience; err != errRefused { //nolint:errorlint // never wrapped
 		return skip, false, err
 	}
 	committed, live := c.Index.table.version(r, (*Txn).isCommitted)
@@ -124,7 +129,9 @@ func (c *Cursor) mode() lockmgr.Mode {
 }
 
 func (c *Cursor) lock(x *Index, r index.Record, kind lockmgr.Kind, reason lockmgr.Reason) error {
+	c.tx.session.glancing = c.glancesAt(r)
 	fresh, err := c.tx.lock(x, r, lockmgr.Request{Mode: c.mode(), Kind: kind, Reason: cmp.Or(c.reason, reason), NoWait: c.IfLocked != Wait})
+	c.tx.session.glancing = false
 	// A lock that was waited for is held by the time it is asked for again, so it is never given back.
 	if fresh && !c.tx.isolation.LocksGaps() && c.count < len(c.fresh) {
 		c.fresh[c.count] = x.place(r)

@@ -53,7 +53,7 @@ func (w *writer) countPast(id index.Value) error {
 	}
 	err := w.lockCounter()
 	if err == nil {
-		w.table.Touch(txn.Counter, txn.Add)
+		w.touchCounter(txn.Add)
 		w.table.AutoIncrement = max(w.table.AutoIncrement, w.idAfter(uint64(id.Int())))
 	}
 	return err
@@ -89,7 +89,7 @@ func (n *inserter) reserve() error {
 		return err
 	}
 	ids := &n.ids
-	n.table.Touch(txn.Counter, txn.Write)
+	n.touchCounter(txn.Write)
 	if ids.expected == 0 || ids.counted == 0 {
 		ids.next = max(ids.next, n.table.AutoIncrement)
 	}
@@ -111,6 +111,16 @@ func (n *inserter) noteTried(row index.Row) {
 	if auto := n.Table.Auto; auto >= 0 && row[auto].Float() > 0 {
 		stored := n.server.stored[n.Table.Storage]
 		stored.lastTried = max(stored.lastTried, uint64(row[auto].Int()))
+		if stored.lastTried >= n.table.AutoIncrement {
+			n.touchCounter(txn.Read)
+		}
+	}
+}
+
+// touchCounter notes a use of the counter. While an id that was tried is ahead of it, opening the table depends on that too.
+func (w *writer) touchCounter(use txn.Use) {
+	if w.table.Touch(txn.Counter, use); w.server.Engine.OnAccess != nil && w.server.stored[w.table.Name()].lastTried >= w.table.AutoIncrement {
+		w.table.Touch(txn.Attempts, txn.Add)
 	}
 }
 

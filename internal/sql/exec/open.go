@@ -82,7 +82,9 @@ func (s *Session) reopen(t *catalog.Table) {
 	stored, table := s.server.stored[t.Storage], s.server.Engine.Table(t.Storage)
 	stored.OpenedWith = table.Rows()
 	// A counter that a failed insert has just reached looks to InnoDB like one fresh from disk, and it moves on.
-	if table.AutoIncrement == stored.lastTried {
+	if table.Touch(txn.Attempts, txn.Read); table.AutoIncrement == stored.lastTried {
+		table.Touch(txn.Counter, txn.Write)
+		table.Touch(txn.Attempts, txn.Write)
 		table.AutoIncrement++
 	}
 }
