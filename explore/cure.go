@@ -33,6 +33,7 @@ func Remedies(ctx context.Context, s *scenario.Scenario, d nextkey.Deadlock, opt
 		return nil, err
 	}
 	defer db.Close()
+	s = committing(s)
 	candidates := []Remedy{{Change: "use READ COMMITTED", Scenario: readCommitted(s)}}
 	if query := lockContested(db, d); query != "" {
 		candidates = append(candidates, Remedy{Change: "begin each transaction with " + query, Scenario: lockFirst(s, query)})
@@ -55,6 +56,22 @@ var (
 	usesRows      = regexp.MustCompile(`(?i)^\s*(SELECT|INSERT|UPDATE|DELETE|REPLACE|WITH)\b`)
 	autocommitOff = regexp.MustCompile(`(?i)^\s*SET\b.*autocommit\s*=\s*(0|OFF|FALSE)`)
 )
+
+// committing ends each session with COMMIT. A script that shows a deadlock often stops short of that, and would be stuck once cured.
+func committing(s *scenario.Scenario) *scenario.Scenario {
+	changed := *s
+	changed.Steps = slices.Clone(s.Steps)
+	open := map[string]bool{}
+	for _, step := range s.Steps {
+		open[step.Session] = begins.MatchString(step.SQL) || autocommitOff.MatchString(step.SQL) || open[step.Session] && !ends.MatchString(step.SQL)
+	}
+	for _, session := range s.Sessions() {
+		if open[session] {
+			changed.Steps = append(changed.Steps, scenario.Step{Session: session, SQL: "COMMIT"})
+		}
+	}
+	return &changed
+}
 
 func readCommitted(s *scenario.Scenario) *scenario.Scenario {
 	changed := *s

@@ -133,7 +133,7 @@ func explore(ctx context.Context, setup *scenario.Scenario, start func(*World), 
 		return Result{}, err
 	}
 	complete, err := s.passes(ctx)
-	if err != nil {
+	if err = cmp.Or(err, s.fault(complete)); err != nil {
 		return Result{}, err
 	}
 	gravest := []Verdict{Deadlock, Violation, Stuck}

@@ -230,7 +230,7 @@ func (p *play) end(s *Session, result nextkey.Result) {
 	if p.results = append(p.results, result); !p.script {
 		s.see(result)
 	}
-	if errors.Is(result.Err, nextkey.ErrNotModelled) || p.script && malformed(result.Err) {
+	if errors.Is(result.Err, nextkey.ErrNotModelled) {
 		if p.err = fmt.Errorf("%s: %s: %w", s.name, s.wish.statement, result.Err); s.line > 0 {
 			p.err = &nextkey.LineError{Line: s.line, Err: result.Err}
 		}

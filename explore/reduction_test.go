@@ -95,7 +95,8 @@ func familyPrograms() *rapid.Generator[*scenario.Scenario] {
 		"INSERT INTO t (parent) VALUES (%d)", "DELETE FROM p WHERE id = %d", "UPDATE t SET parent = %d WHERE id = 1", "INSERT INTO p VALUES (%d, 0)",
 		"UPDATE p SET v = v + 1 WHERE id = %d", "SELECT * FROM t JOIN p ON p.id = t.parent WHERE t.id = %d FOR UPDATE", "SELECT COUNT(*) FROM t WHERE parent = %d",
 		"INSERT INTO t (parent) SELECT id FROM p WHERE id >= %d", "INSERT INTO t VALUES (%d, 1)", "SELECT GET_LOCK('%d', 9)", "SELECT RELEASE_LOCK('%d')",
-		"ALTER TABLE p COMMENT '%d'", "SELECT * FROM p WHERE id = %d FOR SHARE NOWAIT", "SELECT v FROM p WHERE id = %d", "/* %d */ BEGIN", "/* %d */ ROLLBACK",
+		"ALTER TABLE p COMMENT '%d'", "SELECT * FROM p WHERE id = %d FOR SHARE NOWAIT", "SELECT v FROM p WHERE id = %d",
+		"/* %d */ LOCK TABLES p WRITE", "/* %d */ LOCK TABLES t READ", "/* %d */ UNLOCK TABLES", "/* %d */ BEGIN", "/* %d */ ROLLBACK",
 	}
 	return rapid.Custom(func(t *rapid.T) *scenario.Scenario {
 		s := &scenario.Scenario{Setup: fmt.Sprintf(`SET GLOBAL innodb_autoinc_lock_mode = %d; SET GLOBAL transaction_isolation = '%s';

@@ -3,6 +3,7 @@ package explore
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nextkey/nextkey"
@@ -32,8 +33,35 @@ func script(s *scenario.Scenario) func(*World) {
 	}
 }
 
-// malformed reports whether an error is the statement's own fault, in any order. A search that
-// passed over a misspelt name would call the script safe without having locked anything.
+// faults has for each statement the error that is its own fault, or nil once it has ended in any other way.
+// A search that passed over a misspelt name would call a script safe without having locked anything.
+type faults map[scenario.Step]error
+
+func (f faults) note(results []nextkey.Result) {
+	for _, r := range results {
+		step := scenario.Step{Session: r.Session, SQL: r.SQL}
+		if fault, known := f[step]; !malformed(r.Err) && (!known || fault != nil) {
+			f[step] = nil
+		} else if !known {
+			f[step] = r.Err
+		}
+	}
+}
+
+// fault returns the error of the first step that has never worked. Where DDL
+// could have come first, only a search of all orders shows that it never does.
+func (s *search) fault(complete bool) error {
+	if !complete && slices.ContainsFunc(s.setup.Steps, func(step scenario.Step) bool { return step.SQL != "" && s.memory.reachesFar(step.SQL) }) {
+		return nil
+	}
+	for _, step := range s.setup.Steps {
+		if err := s.faults[scenario.Step{Session: step.Session, SQL: step.SQL}]; err != nil {
+			return &nextkey.LineError{Line: step.Line, Err: err}
+		}
+	}
+	return nil
+}
+
 func malformed(err error) bool {
 	e, ok := errors.AsType[*nextkey.Error](err)
 	return ok && (strings.HasPrefix(e.SQLState, "42") || strings.HasPrefix(e.SQLState, "21S") || e.SQLState == "3D000")

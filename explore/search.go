@@ -30,6 +30,7 @@ type search struct {
 	findings     []Finding
 	plans        map[string][][]nextkey.Path // by SQL
 	plansAssumed bool
+	faults       faults
 }
 
 // worker is what one goroutine plays with.
@@ -39,7 +40,7 @@ type worker struct {
 }
 
 func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), options Options) (*search, error) {
-	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}}
+	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}, faults: faults{}}
 	s.memory.far, s.memory.after = map[string]bool{}, map[history]statement{}
 	for range max(1, options.Workers) {
 		template, err := db.Fork()
@@ -71,6 +72,7 @@ func (s *search) run(ctx context.Context, by Granularity, budget int) (complete 
 			}
 			s.facts = s.facts.with(b.facts)
 			s.notePlans(b.results)
+			s.faults.note(b.results)
 		}
 		if s.schedules += len(round); s.Progress != nil {
 			s.Progress(s.schedules)

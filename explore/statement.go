@@ -60,7 +60,8 @@ func (m *memory) reachesFar(sql string) bool {
 	}
 	parsed, err := parse.Statement(sql)
 	switch n := parsed.Statement.(type) {
-	case *ast.Query, *ast.Insert, *ast.Update, *ast.Delete, *ast.Begin, *ast.End, *ast.Savepoint, *ast.Do, *ast.Nothing:
+	case *ast.Query, *ast.Insert, *ast.Update, *ast.Delete, *ast.Begin, *ast.End, *ast.Savepoint, *ast.Do, *ast.Nothing,
+		*ast.LockTables, *ast.UnlockTables, *ast.Use:
 	case *ast.Set:
 		far = slices.ContainsFunc(n.Settings, func(s ast.Setting) bool { return s.Variable.Scope == ast.Global })
 	default:
