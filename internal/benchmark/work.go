@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -122,6 +123,9 @@ func measure(t target) map[string]time.Duration {
 }
 
 func compareWork(program string) {
+	if !slices.ContainsFunc(works(), func(w work) bool { return wanted(w.name) }) {
+		return
+	}
 	var mysql, served map[string]time.Duration
 	if program != "" {
 		mysql = measure(protocol(*dsn))

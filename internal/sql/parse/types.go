@@ -24,7 +24,7 @@ func columnType(n *types.FieldType) ast.ColumnDef {
 		if n.GetFlen() < 0 {
 			return usual
 		}
-		return n.GetFlen()
+		return min(n.GetFlen(), math.MaxInt32)
 	}
 	t := index.Type{Size: sizes[n.GetType()], Scale: max(0, n.GetDecimal())}
 	stringKind := index.KindText
