@@ -52,7 +52,7 @@ func (c *Cursor) refill() {
 	}
 	c.buffer, c.moves = c.buffer[:0], c.index.moves
 	collect := func(e entry) bool {
-		if !c.passed || e.key != c.from {
+		if len(c.buffer) > 0 || !c.passed || e.key != c.from {
 			c.buffer = append(c.buffer, e.id)
 		}
 		return len(c.buffer) < size

@@ -20,15 +20,14 @@ func (d *directory) get(id ID) Record {
 	if id == 0 || id > d.last {
 		return Record{}
 	}
-	c := d.chunks[(id-1)/chunkSize].records[(id-1)%chunkSize]
-	if c.bytes == "" {
-		return Record{}
+	if c := d.chunks[(id-1)/chunkSize].records[(id-1)%chunkSize]; c.bytes != "" {
+		return Record{c, id}
 	}
-	return c.unpack(id)
+	return Record{}
 }
 
 func (d *directory) set(r Record) {
-	d.own(r.id).records[(r.id-1)%chunkSize] = pack(r)
+	d.own(r.id).records[(r.id-1)%chunkSize] = r.contents
 }
 
 func (d *directory) vacant() ID {
@@ -72,23 +71,4 @@ func (d *directory) clone() directory {
 		d.chunks[i].owned = false
 	}
 	return directory{slices.Clone(d.chunks), slices.Clone(d.freed), d.last}
-}
-
-// contents is a Record in less space: its place tells its id.
-type contents struct {
-	bytes       string
-	sizeAndMark uint32
-	hint        ID
-}
-
-func pack(r Record) contents {
-	c := contents{r.bytes, r.keySize << 1, r.hint}
-	if r.deleted {
-		c.sizeAndMark |= 1
-	}
-	return c
-}
-
-func (c contents) unpack(id ID) Record {
-	return Record{bytes: c.bytes, keySize: c.sizeAndMark >> 1, id: id, hint: c.hint, deleted: c.sizeAndMark&1 == 1}
 }

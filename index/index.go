@@ -110,17 +110,25 @@ func (x *Index) From(key Key) iter.Seq[Record] {
 // Put stores the record of a row whose values have their columns' types.
 // It takes the place and the id of a record with the same key.
 func (x *Index) Put(row Row) Record {
+	r, added := x.Add(row)
+	if !added {
+		return x.Replace(r, row)
+	}
+	return r
+}
+
+// Add is like Put, but if a record has the same key it returns that, and changes nothing.
+func (x *Index) Add(row Row) (_ Record, added bool) {
 	r := x.encode(row)
 	r.id = x.byID.vacant()
 	if old, replaced := x.tree.ReplaceOrInsert(newEntry(r.Key(), r.id)); replaced {
-		r.id, r.hint = old.id, x.ByID(old.id).hint
 		x.tree.ReplaceOrInsert(old)
-	} else {
-		x.byID.occupy()
-		x.moves++
+		return x.ByID(old.id), false
 	}
+	x.byID.occupy()
+	x.moves++
 	x.Restore(r)
-	return r
+	return r, true
 }
 
 // Replace stores a row in the place of old, which has the same key. It costs O(1).

@@ -10,7 +10,7 @@ const (
 	versionOverhead = 13 // the writer's id and the undo pointer, in a clustered record
 )
 
-func (r Record) storedSize() int { return len(r.bytes) - int(r.keySize) }
+func (r Record) storedSize() int { return len(r.bytes) - r.keySize() }
 
 // MinRecordSize returns the bytes that a record takes in InnoDB with all its strings empty.
 func (x *Index) MinRecordSize() int {

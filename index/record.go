@@ -10,11 +10,18 @@ type ID uint32
 
 // Record is one entry of an index. The zero Record is the supremum.
 type Record struct {
-	bytes    string // the key, then the stored fields
-	keySize  uint32
-	id, hint ID
-	deleted  bool
+	contents
+	id ID
 }
+
+// contents is what an index keeps of a record; its place tells the id.
+type contents struct {
+	bytes       string // the key, then the stored fields
+	sizeAndMark uint32 // twice the key's size, plus 1 for a delete mark
+	hint        ID
+}
+
+func (c contents) keySize() int { return int(c.sizeAndMark / 2) }
 
 // ID returns the record's id; the supremum's is 0.
 func (r Record) ID() ID { return r.id }
@@ -23,14 +30,16 @@ func (r Record) ID() ID { return r.id }
 func (r Record) IsSupremum() bool { return r.id == 0 }
 
 // Key returns what the record is sorted by.
-func (r Record) Key() Key { return Key(r.bytes[:r.keySize]) }
+func (r Record) Key() Key { return Key(r.bytes[:r.keySize()]) }
 
 // Deleted reports whether the record has a delete mark.
-func (r Record) Deleted() bool { return r.deleted }
+func (r Record) Deleted() bool { return r.sizeAndMark&1 == 1 }
 
 // Marked returns the record with its delete mark set or cleared.
 func (r Record) Marked(deleted bool) Record {
-	r.deleted = deleted
+	if r.sizeAndMark &^= 1; deleted {
+		r.sizeAndMark |= 1
+	}
 	return r
 }
 
@@ -99,7 +108,7 @@ func (x *Index) encode(row Row) Record {
 			bytes = binary.AppendUvarint(append(bytes, 1), v.n)
 		}
 	}
-	return Record{bytes: string(bytes), keySize: uint32(keySize)}
+	return Record{contents: contents{bytes: string(bytes), sizeAndMark: 2 * uint32(keySize)}}
 }
 
 func (t *Type) heldAsString() bool {
@@ -108,7 +117,7 @@ func (t *Type) heldAsString() bool {
 
 // Read sets the columns of row that the record holds, and leaves the others.
 func (x *Index) Read(r Record, row Row) {
-	rest := r.bytes[r.keySize:]
+	rest := r.bytes[r.keySize():]
 	for i := range x.stored {
 		f := &x.stored[i]
 		if rest[0] == 0 {

@@ -53,3 +53,6 @@ func (m *Manager) Moved(record Record) {
 // Contested reports whether the record's page has any lock at all.
 // If not, there is no need to find a neighbour for Inserted or Removed.
 func (m *Manager) Contested(r Record) bool { return m.pages[r.page()] != nil }
+
+// NoRecordLocks reports whether nobody holds or awaits a lock on any record.
+func (m *Manager) NoRecordLocks() bool { return len(m.pages) == 0 }

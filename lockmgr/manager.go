@@ -9,6 +9,8 @@ import (
 type Manager struct {
 	// Observe, if set, hears of grants and waits. It must not change the manager.
 	Observe func(Event)
+	// Quiet, if set, tells whether Observe can do without the next Taken event.
+	Quiet func() bool
 	// PassedOn, if set, hears that all who waited for one owner now wait for another.
 	// Unless it returns true, Observe then hears of them one by one.
 	PassedOn func(from, to *Owner) bool
@@ -122,7 +124,7 @@ const (
 )
 
 func (m *Manager) report(change Change, l *object, slot uint32) {
-	if m.Observe != nil {
+	if m.Observe != nil && (change != Taken || m.Quiet == nil || !m.Quiet()) {
 		m.Observe(Event{change, l.lock(slot)})
 	}
 }

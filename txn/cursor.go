@@ -28,6 +28,7 @@ type walk struct {
 	low, high index.Key
 	equal     bool // read upward by equality, so InnoDB itself sees where it ends
 	unique    bool
+	inside    bool      // the present record is in the range
 	delivered bool      // InnoDB has handed a row of this range to the server
 	insisted  index.Key // the row that a semi-consistent read has decided to wait for
 	behind    index.Key // the record before this one, if any
@@ -132,8 +133,6 @@ func (c *Cursor) start() error {
 
 func (c *Cursor) locksGaps() bool { return c.Lock != Snapshot && c.tx.isolation.LocksGaps() }
 
-func (w *walk) contains(r index.Record) bool { return w.low <= r.Key() && r.Key() < w.high }
-
 // visit deals with the record under the cursor.
 func (c *Cursor) visit() (verdict, error) {
 	c.count = 0
@@ -165,10 +164,11 @@ func (c *Cursor) visit() (verdict, error) {
 
 func (c *Cursor) read(r index.Record) (verdict, error) {
 	w := &c.walk
+	w.inside = w.low <= r.Key() && r.Key() < w.high
 	switch {
 	case r.IsSupremum() && w.Walk != Up: // below the first record there is nothing to lock
 		return finish, nil
-	case r.IsSupremum(), !w.contains(r) && (w.equal || w.Walk == DownFromMatch && !w.delivered):
+	case r.IsSupremum(), !w.inside && (w.equal || w.Walk == DownFromMatch && !w.delivered):
 		if c.locksGaps() {
 			return finish, c.lock(c.Index, r, lockmgr.Gap, lockmgr.EndOfRange)
 		}
@@ -181,9 +181,9 @@ func (c *Cursor) read(r index.Record) (verdict, error) {
 
 // offer hands the row to the server, which only now can tell that it is past
 // the range or fails the condition.
-func (c *Cursor) offer(r index.Record) (verdict, error) {
+func (c *Cursor) offer() (verdict, error) {
 	c.walk.delivered = true
-	if !c.walk.contains(r) {
+	if !c.walk.inside {
 		if c.walk.Walk == Up { // the server's backward reader does not unlock
 			c.Unlock()
 		}
@@ -207,7 +207,7 @@ func (c *Cursor) filter(condition func(index.Row) (bool, error)) (verdict, error
 // readSnapshot reads the version of a row that the transaction sees.
 func (c *Cursor) readSnapshot(r index.Record) (verdict, error) {
 	x, t := c.Index, c.Index.table
-	if !c.walk.contains(r) {
+	if !c.walk.inside {
 		return finish, nil
 	}
 	if x.watched() && !x.Clustered() {
@@ -234,5 +234,5 @@ func (c *Cursor) readSnapshot(r index.Record) (verdict, error) {
 	if verdict, err := c.filter(c.Pushed); verdict != deliver || err != nil {
 		return verdict, err
 	}
-	return c.offer(r)
+	return c.offer()
 }

@@ -64,7 +64,7 @@ type Engine struct {
 func New(options Options) *Engine {
 	const firstRowID = 0x200 // as on a new server
 	e := &Engine{Options: options, byName: map[string]*Table{}, lastRowID: firstRowID - 1}
-	e.locks.Observe, e.locks.PassedOn = e.lockChanged, e.lockPassedOn
+	e.locks.Observe, e.locks.Quiet, e.locks.PassedOn = e.lockChanged, e.unobserved, e.lockPassedOn
 	e.metadata.Woken = func(t *lockmgr.Ticket) { e.wake(e.sessions[t.Owner.ID], nil) }
 	return e
 }

@@ -80,7 +80,6 @@ func (e *Engine) nextRowID() index.Value {
 
 // insertRecord adds a row's record to one index.
 func (w write) insertRecord(x *Index, row index.Row) error {
-	key := x.Key(row)
 	return untilSure(func() error {
 		if err := w.checkParents(x, row); err != nil {
 			return err
@@ -90,6 +89,13 @@ func (w write) insertRecord(x *Index, row index.Row) error {
 				return err
 			}
 		}
+		if w.engine.locks.NoRecordLocks() && w.session.PauseAt == nil && !x.watched() { // as in a bulk load: no gap to look at
+			if record, added := x.Add(row); added {
+				w.noteInserted(x, record)
+				return nil
+			}
+		}
+		key := x.Key(row)
 		next := x.Seek(key)
 		x.touch(Gaps, Read, key, key)
 		if next.Key() == key {
@@ -101,13 +107,18 @@ func (w write) insertRecord(x *Index, row index.Row) error {
 		}
 		record := x.Put(row)
 		w.touchChange(x, record, false)
-		if w.engine.locks.Inserted(x.place(record), x.place(next)); x.Clustered() {
-			w.logChange(w.table, index.Record{}, record)
-		} else {
-			x.Restore(record.Hinted(w.lastRow))
-		}
+		w.engine.locks.Inserted(x.place(record), x.place(next))
+		w.noteInserted(x, record)
 		return nil
 	})
+}
+
+func (w write) noteInserted(x *Index, record index.Record) {
+	if x.Clustered() {
+		w.logChange(w.table, index.Record{}, record)
+	} else {
+		x.Restore(record.Hinted(w.lastRow))
+	}
 }
 
 // revive writes over the record that has the row's key, if that is deleted. No gap is involved.

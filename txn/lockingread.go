@@ -15,7 +15,7 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 		return finish, nil
 	}
 	reason := lockmgr.Scanned
-	if !w.contains(r) {
+	if !w.inside {
 		reason = lockmgr.EndOfRange
 	}
 	if c.glancesAt(r) {
@@ -38,7 +38,7 @@ func (c *Cursor) readLocking(r index.Record) (verdict, error) {
 	}
 	if x.Read(r, c.row); x.Clustered() {
 		c.tx.lastRow = r.ID()
-		verdict, err := c.offer(r)
+		verdict, err := c.offer()
 		if c.SemiConsistent && (verdict != skip || err != nil) { // it was more than a glance
 			x.touchLock(r, c.mode(), kind)
 		}
@@ -58,7 +58,7 @@ func (c *Cursor) kindFor(r index.Record) (_ lockmgr.Kind, needed bool) {
 		return lockmgr.NextKey, true
 	case r.Key() == w.low: // id >= 10, and this is 10
 		return lockmgr.RecordOnly, true
-	case !w.contains(r): // id < 15, and this is 15; with id <= 10 not even the gap is in the range
+	case !w.inside: // id < 15, and this is 15; with id <= 10 not even the gap is in the range
 		return lockmgr.Gap, !w.reachedTo
 	}
 	return lockmgr.NextKey, true
@@ -66,7 +66,7 @@ func (c *Cursor) kindFor(r index.Record) (_ lockmgr.Kind, needed bool) {
 
 // readRowOf goes from a locked secondary entry to its row.
 func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
-	if c.Pushed != nil && !c.walk.contains(entry) {
+	if c.Pushed != nil && !c.walk.inside {
 		c.Unlock()
 		return finish, nil
 	}
@@ -74,7 +74,7 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 		return verdict, err
 	}
 	if c.Covering && c.Lock == ForShare {
-		return c.offer(entry)
+		return c.offer()
 	}
 	clustered := c.Index.table.Clustered()
 	var row index.Record
@@ -91,7 +91,7 @@ func (c *Cursor) readRowOf(entry index.Record) (verdict, error) {
 	}
 	clustered.Read(row, c.row)
 	c.tx.lastRow = row.ID()
-	return c.offer(entry)
+	return c.offer()
 }
 
 // glancesAt reports whether the cursor would rather test a locked row than wait for it.
@@ -112,7 +112,7 @@ func (c *Cursor) readSemiConsistently(r index.Record, reason lockmgr.Reason) (_ 
 		return skip, true, nil
 	}
 	c.Index.Read(committed, c.row)
-	if verdict, err := c.offer(r); verdict != deliver || err != nil {
+	if verdict, err := c.offer(); verdict != deliver || err != nil {
 		return verdict, true, err
 	}
 	if c.walk.insisted = r.Key(); c.Preview != nil {

@@ -121,10 +121,12 @@ func (e *Engine) lockChanged(event lockmgr.Event) {
 	}
 }
 
+func (e *Engine) unobserved() bool { return e.OnLock == nil && e.OnAccess == nil }
+
 // lockPassedOn spares going through a long queue, unless someone listens.
 // The new blocker has just got its lock, so no cycle can have closed.
 func (e *Engine) lockPassedOn(from, to *lockmgr.Owner) bool {
-	if e.OnLock != nil || e.OnAccess != nil {
+	if !e.unobserved() {
 		return false
 	}
 	e.graph.Redirect(e.sessions[from.ID], e.sessions[to.ID])
