@@ -6,6 +6,7 @@ import (
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/inside"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/txn"
 )
 
@@ -41,7 +42,7 @@ func (k Key) String() string { return strings.Join(k, "|") }
 
 func keyOf(x *txn.Index, r index.Record) (key Key) {
 	for _, v := range x.Values(r) {
-		key = append(key, literal(v))
+		key = append(key, parse.Literal(v))
 	}
 	return key
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/lockmgr"
 )
 
@@ -133,7 +134,7 @@ func (p prober) move(n, gap int) (q question) {
 }
 
 func (p prober) assign(row index.Row, column int, v index.Value) string {
-	return fmt.Sprintf("UPDATE %s SET %s = %s%s", p.table, p.name(column), literal(v), p.where(p.Table().Clustered().Index, row))
+	return fmt.Sprintf("UPDATE %s SET %s = %s%s", p.table, p.name(column), parse.Literal(v), p.where(p.Table().Clustered().Index, row))
 }
 
 func (p prober) insertBefore(n int) (q question) {
@@ -166,7 +167,7 @@ func (p prober) insert(row index.Row) string {
 		if !p.indexed(column) && len(v.String()) > longestFiller {
 			v = plainValue(&c.Type)
 		}
-		names, values = append(names, p.name(column)), append(values, literal(v))
+		names, values = append(names, p.name(column)), append(values, parse.Literal(v))
 	}
 	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", p.table, strings.Join(names, ", "), strings.Join(values, ", "))
 }
@@ -182,7 +183,7 @@ func (p prober) where(x *index.Index, row index.Row) string {
 		if row[column].IsNull() {
 			operator = " IS "
 		}
-		terms = append(terms, p.name(column)+operator+literal(row[column]))
+		terms = append(terms, p.name(column)+operator+parse.Literal(row[column]))
 	}
 	return " WHERE " + strings.Join(terms, " AND ")
 }

@@ -1,30 +1,13 @@
 package explain
 
 import (
-	"encoding/hex"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
 )
-
-var escapes = strings.NewReplacer("'", "''", "\\", "\\\\", "\n", "\\n", "\r", "\\r", "\t", "\\t", "\x00", "\\0")
-
-// literal spells a value as SQL.
-func literal(v index.Value) string {
-	switch kind := v.Kind(); {
-	case kind == index.KindBit:
-		return v.Decimal().String()
-	case v.IsNull() || kind.Numeric():
-		return v.String()
-	case kind == index.KindBytes && v.String() != "":
-		return "0x" + strings.ToUpper(hex.EncodeToString([]byte(v.String())))
-	}
-	return "'" + escapes.Replace(v.String()) + "'"
-}
 
 var bareName = regexp.MustCompile(`^[A-Za-z\x{80}-\x{FFFF}][\w\x{80}-\x{FFFF}]*$`)
 

@@ -275,7 +275,7 @@ func (p *play) judge() {
 		case s.blocked:
 			waiting = append(waiting, s.name+" waits for ever at: "+s.wish.label)
 		case !s.ended:
-			waiting = append(waiting, s.name+" waits for ever at: "+s.wish.statement.String())
+			waiting = append(waiting, s.name+" waits for ever at: "+s.wish.String())
 		}
 	}
 	switch {

@@ -111,7 +111,7 @@ func (p *play) narrate(m move) []scenario.Step {
 		wish.statement, _ = p.search.memory.pin(s)
 	}
 	p.make(m)
-	step := scenario.Step{Session: s.name, SQL: wish.statement.String()}
+	step := scenario.Step{Session: s.name, SQL: wish.String()}
 	switch {
 	case wish.sql == "" && s.blocked:
 		return nil

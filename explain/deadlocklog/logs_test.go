@@ -181,8 +181,8 @@ func TestEveryTypeIsDecoded(t *testing.T) {
 	for _, f := range d.Transactions[0].Holds[0].Records[0].Fields[4:] {
 		values = append(values, f.Value)
 	}
-	assert.Equal(t, `-128, -70000, 18446744073709551615, -1234567890.0123, '张三 it''s \\', 'café', x'00FF', '2024-02-29', '1999-12-31 23:59:59.120', `+
-		`'2026-03-01 09:00:00.000001', '-100:02:03.5', 2026, 'paid', b'1000000001', -0.1, 1.5, ''`, strings.Join(values, ", "))
+	assert.Equal(t, `-128, -70000, 18446744073709551615, -1234567890.0123, '张三 it''s \\', 'café', 0x00FF, '2024-02-29', '1999-12-31 23:59:59.120', `+
+		`'2026-03-01 09:00:00.000001', '-100:02:03.5', 2026, 'paid', b'1000000001', -0.1e0, 1.5e0, ''`, strings.Join(values, ", "))
 }
 
 func TestWrongSchemaDecodesNothing(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/ast"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/scenario"
 	"github.com/nextkey/nextkey/txn"
 )
@@ -160,7 +161,7 @@ func fill(fields []Field, slots []slot) bool {
 			v, fits := storedValue(t, f.bytes(), f.Cut)
 			if !fits && !isZero(t, f.bytes()) {
 				return false
-			} else if f.Value = literal(v); !fits {
+			} else if f.Value = parse.Literal(v); !fits {
 				f.Value = "0"
 			}
 		}

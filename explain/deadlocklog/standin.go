@@ -7,6 +7,7 @@ import (
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/index"
 	"github.com/nextkey/nextkey/internal/sql/catalog"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/lockmgr"
 )
 
@@ -67,7 +68,7 @@ func newKey(template *nextkey.DB, query, statement string) (values []string) {
 	for i, row := range after.Rows {
 		if i >= len(before.Rows) || !slices.Equal(row, before.Rows[i]) {
 			for _, v := range row {
-				values = append(values, literal(v))
+				values = append(values, parse.Literal(v))
 			}
 			break
 		}

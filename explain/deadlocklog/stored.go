@@ -131,18 +131,3 @@ func storedDecimal(t *index.Type, b []byte) string {
 	take(t.Scale)
 	return text
 }
-
-var literalEscapes = strings.NewReplacer(`'`, `''`, `\`, `\\`, "\x00", `\0`, "\n", `\n`, "\r", `\r`)
-
-// literal spells a value in SQL, on one line.
-func literal(v index.Value) string {
-	switch {
-	case v.Kind() == index.KindBit:
-		return fmt.Sprintf("b'%b'", uint64(v.Int()))
-	case v.IsNull(), v.Kind().Numeric():
-		return v.String()
-	case v.Kind() == index.KindBytes:
-		return fmt.Sprintf("x'%X'", v.String())
-	}
-	return "'" + literalEscapes.Replace(v.String()) + "'"
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 )
 
 // Whatever bytes a report has, they are refused or spelled on one line.
@@ -21,7 +22,7 @@ func FuzzStoredValue(f *testing.F) {
 	f.Fuzz(func(t *testing.T, b []byte) {
 		for _, fieldType := range types {
 			if v, fits := storedValue(&fieldType, b[:min(len(b), fieldType.Width())], true); fits {
-				require.NotContains(t, literal(v), "\n")
+				require.NotContains(t, parse.Literal(v), "\n")
 			}
 		}
 	})

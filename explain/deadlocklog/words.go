@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/nextkey/nextkey/index"
+	"github.com/nextkey/nextkey/internal/sql/parse"
 	"github.com/nextkey/nextkey/lockmgr"
 )
 
@@ -100,7 +101,7 @@ func (f Field) raw() string {
 	case f.Null:
 		return "NULL"
 	case utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
-		return f.marked(literal(index.Text(text)))
+		return f.marked(parse.Literal(index.Text(text)))
 	}
 	return f.marked("0x" + f.Hex)
 }

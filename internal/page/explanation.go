@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/nextkey/nextkey/explain"
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/lockmgr"
 )
 
@@ -41,7 +42,7 @@ func Explanation(levels []*explain.Explanation) *Page {
 }
 
 func levelOf(e *explain.Explanation) Level {
-	level := Level{Explanation: e, Summary: Remark{Text: "It returns or changes " + count(e.Rows, "row") + "."}}
+	level := Level{Explanation: e, Summary: Remark{Text: "It returns or changes " + phrase.Count(e.Rows, "row") + "."}}
 	for _, path := range e.Paths {
 		level.Summary.Details = append(level.Summary.Details, "Access path: "+path.String()+".")
 	}

@@ -1,15 +1,12 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/explain/pattern"
 	"github.com/nextkey/nextkey/explore"
+	"github.com/nextkey/nextkey/internal/phrase"
 )
 
 // Exploration returns the page of a search: its verdict, and its first witness lock by lock.
@@ -34,7 +31,7 @@ func Exploration(title string, result explore.Result, remedies []explore.Remedy,
 }
 
 func verdictOf(r explore.Result) []Remark {
-	searched := fmt.Sprintf("%s played, switching sessions at each %v.", count(r.Schedules, "schedule"), r.Covers.By)
+	searched := fmt.Sprintf("%s played, switching sessions at each %v.", phrase.Count(r.Schedules, "schedule"), r.Covers.By)
 	switch {
 	case r.Verdict == explore.Incomplete:
 		return []Remark{{Text: "Incomplete: nothing was found, but not every order was tried.", Tone: waiting, Details: []string{searched}}}
@@ -54,27 +51,16 @@ func verdictOf(r explore.Result) []Remark {
 }
 
 func coverageOf(r explore.Result) []Remark {
-	var tables []string
-	for _, name := range slices.Sorted(maps.Keys(r.Covers.Rows)) {
-		tables = append(tables, count(r.Covers.Rows[name], "row")+" in "+strings.TrimPrefix(name, "test."))
-	}
-	plans := Remark{Text: "That holds with " + cmp.Or(strings.Join(tables, ", "), "no tables") + " and these plans."}
+	plans := Remark{Text: "That holds with " + phrase.Sample(r.Covers) + "."}
 	for _, plan := range r.Covers.Plans {
 		plans.Details = append(plans.Details, plan.Paths+": "+plan.SQL)
 	}
 	remarks := []Remark{plans}
-	if r.Covers.PlansAssumed {
-		remarks = append(remarks, Remark{Text: "Rows that others insert or delete meanwhile could tip a plan. Such orders are not all covered.", Tone: waiting})
+	for _, caveat := range phrase.Caveats(r.Covers) {
+		remarks = append(remarks, Remark{Text: caveat, Tone: waiting})
 	}
-	if r.Covers.By == explore.ByStatement {
-		remarks = append(remarks, Remark{Text: "Deadlocks inside a statement are not covered.", Tone: waiting})
-	}
-	if n := r.Nearby; n != nil && n.Tried > 0 {
-		nearby := Remark{Text: "No deadlock was found in " + count(n.Tried, "variation") + " of the data and the plans either."}
-		if n.Unfinished > 0 {
-			nearby.Details = []string{fmt.Sprintf("Searched only in part: %d.", n.Unfinished)}
-		}
-		remarks = append(remarks, nearby)
+	if nearby := phrase.NothingNearby(r.Nearby); nearby != "" {
+		remarks = append(remarks, Remark{Text: nearby})
 	}
 	return remarks
 }

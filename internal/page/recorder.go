@@ -5,6 +5,7 @@ import (
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/explain"
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -143,7 +144,7 @@ func (r *recorder) rest(played scenario.Played) {
 	}
 	remarks = append(remarks, r.unfinished(played.Result, m.Waits)...)
 	if r.skipped > 0 {
-		remarks = append(remarks, Remark{Text: fmt.Sprintf("This step had %s that the page does not stop at.", count(r.skipped, "more lock event"))})
+		remarks = append(remarks, Remark{Text: fmt.Sprintf("This step had %s that the page does not stop at.", phrase.Count(r.skipped, "more lock event"))})
 	}
 	r.add(m, remarks...)
 }

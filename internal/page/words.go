@@ -2,24 +2,17 @@ package page
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/explain"
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
 	"github.com/nextkey/nextkey/txn"
 )
 
 const mostRows = 10
-
-func count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
 
 // covered names the record, the gap or both that a lock is on.
 func covered(l nextkey.Lock) string {
@@ -84,9 +77,9 @@ func outcomeOf(r nextkey.Result) Outcome {
 	case r.Err != nil:
 		return Outcome{Text: r.Err.Error(), Tone: bad}
 	case r.Columns != nil:
-		return Outcome{Text: count(len(r.Rows), "row"), Tone: good, Rows: rowsOf(r)}
+		return Outcome{Text: phrase.Count(len(r.Rows), "row"), Tone: good, Rows: rowsOf(r)}
 	case scenario.ChangesRows(r.SQL):
-		return Outcome{Text: count(r.Affected, "row") + " affected", Tone: good}
+		return Outcome{Text: phrase.Count(r.Affected, "row") + " affected", Tone: good}
 	default:
 		return Outcome{Tone: good}
 	}
@@ -174,24 +167,13 @@ func cycleOf(d *nextkey.Deadlock) (cycle []Wait) {
 }
 
 func deadlockRemark(d *nextkey.Deadlock) Remark {
-	remark := Remark{Text: "Deadlock. " + d.Victim + " is the victim", Tone: bad}
-	victim := d.Cycle[slices.IndexFunc(d.Cycle, func(m nextkey.Member) bool { return m.Session == d.Victim })]
-	if victim.Metadata != nil {
-		remark.Text += ": reads and writes give way to GET_LOCK and DDL, and among equals the latest request does."
-		return remark
+	why, weights := phrase.Victim(d)
+	remark := Remark{Text: "Deadlock. " + why + ".", Tone: bad}
+	for _, weight := range weights {
+		remark.Details = append(remark.Details, weight+".")
 	}
-	cause := ": it weighs least."
-	for _, m := range d.Cycle {
-		if m.Session != d.Victim && m.Weight.Total() == victim.Weight.Total() {
-			if cause = ": of the lightest, it comes last in the cycle."; d.Cycle[len(d.Cycle)-1].Session == d.Victim {
-				cause = ": none weighs less, and it waited last."
-			}
-		}
-		remark.Details = append(remark.Details,
-			fmt.Sprintf("%s weighs %d: %s and %s.", m.Session, m.Weight.Total(), count(m.Weight.UndoRecords, "undo record"), count(m.Weight.LockObjects, "lock object")))
-	}
-	if remark.Text += cause; d.Estimated {
-		remark.Details = append(remark.Details, "The victim is an estimate: locks are counted by the page, and a table here is larger than one.")
+	if d.Estimated {
+		remark.Details = append(remark.Details, phrase.EstimatedVictim)
 	}
 	return remark
 }

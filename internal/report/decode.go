@@ -10,6 +10,7 @@ import (
 
 	"github.com/nextkey/nextkey/explain/deadlocklog"
 	"github.com/nextkey/nextkey/explain/pattern"
+	"github.com/nextkey/nextkey/internal/phrase"
 )
 
 // Decoded is a deadlock from a log, with what there is to say about it.
@@ -53,7 +54,7 @@ func (p Printer) decoded(d Decoded) {
 
 func (p Printer) loggedTransaction(t deadlocklog.Transaction) {
 	if t.LockObjects > 0 {
-		p.note(faint(fmt.Sprintf("thread %s, open for %d s, %s and %s", cmp.Or(t.Thread, "unknown"), t.Seconds, count(t.UndoRecords, "undo record"), count(t.LockObjects, "lock object"))))
+		p.note(faint(fmt.Sprintf("thread %s, open for %d s, %s and %s", cmp.Or(t.Thread, "unknown"), t.Seconds, phrase.Count(t.UndoRecords, "undo record"), phrase.Count(t.LockObjects, "lock object"))))
 	}
 	if len(t.Holds) == 0 {
 		p.note("holds unknown")
@@ -132,6 +133,6 @@ func (p Printer) tally(deadlocks []Decoded) {
 	for _, k := range kinds {
 		rows = append(rows, []string{fmt.Sprint(counts[k]), k.name, k.places})
 	}
-	p.line("\n%s", bold(count(len(deadlocks), "deadlock")))
+	p.line("\n%s", bold(phrase.Count(len(deadlocks), "deadlock")))
 	p.columns(rows)
 }

@@ -1,15 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/nextkey/nextkey/explain/deadlocklog"
 	"github.com/nextkey/nextkey/explain/pattern"
 	"github.com/nextkey/nextkey/explore"
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/scenario"
 )
 
@@ -36,7 +34,7 @@ func (x Exploration) Witness() *scenario.Scenario {
 
 // Exploration writes a verdict, and what it rests on.
 func (p Printer) Exploration(x Exploration) {
-	p.line("%s %s %s", bold(plain(x.Name)+":"), verdict(x.Result), faint(fmt.Sprintf("(by %v, as on MySQL %s, %s)", x.Covers.By, x.Covers.MySQL, count(x.Schedules, "schedule"))))
+	p.line("%s %s %s", bold(plain(x.Name)+":"), verdict(x.Result), faint(fmt.Sprintf("(by %v, as on MySQL %s, %s)", x.Covers.By, x.Covers.MySQL, phrase.Count(x.Schedules, "schedule"))))
 	if x.Nearby != nil && x.Nearby.Finding != nil {
 		p.line("\n%s", red("It deadlocks "+plain(x.Nearby.Change)+"."))
 		p.finding(x, *x.Nearby.Finding)
@@ -123,29 +121,17 @@ func (p Printer) remedies(remedies []explore.Remedy) {
 }
 
 func (p Printer) coverage(r explore.Result) {
-	var tables []string
-	for _, name := range slices.Sorted(maps.Keys(r.Covers.Rows)) {
-		tables = append(tables, count(r.Covers.Rows[name], "row")+" in "+plain(strings.TrimPrefix(name, "test.")))
-	}
-	if sample := cmp.Or(strings.Join(tables, ", "), "no tables"); len(r.Covers.Plans) > 0 {
-		p.line("\nNo order goes wrong with %s and these plans:", sample)
-	} else {
-		p.line("\nNo order goes wrong with %s.", sample)
-	}
+	p.line("\nNo order goes wrong with %s.", plain(phrase.Sample(r.Covers)))
 	var plans [][]string
 	for _, plan := range r.Covers.Plans {
 		plans = append(plans, []string{plain(plan.Paths), faint(plain(strings.Join(strings.Fields(plan.SQL), " ")))})
 	}
-	if p.columns(plans); r.Covers.PlansAssumed {
-		p.note("Rows that others insert or delete meanwhile could tip a plan. Such orders are not all covered.")
+	p.columns(plans)
+	for _, caveat := range phrase.Caveats(r.Covers) {
+		p.line("%s", yellow(caveat))
 	}
-	if r.Covers.By == explore.ByStatement {
-		p.line("Deadlocks inside a statement are not covered; --by lock covers them.")
-	}
-	if n := r.Nearby; n != nil && n.Finding == nil && n.Unfinished > 0 {
-		p.line("No deadlock was found in %s of the data and the plans, %d of them searched only in part.", count(n.Tried, "variation"), n.Unfinished)
-	} else if n != nil && n.Finding == nil && n.Tried > 0 {
-		p.line("There is no deadlock in %s of the data and the plans either.", count(n.Tried, "variation"))
+	if nearby := phrase.NothingNearby(r.Nearby); nearby != "" {
+		p.line("%s", nearby)
 	}
 }
 
@@ -153,7 +139,7 @@ func (p Printer) coverage(r explore.Result) {
 func (p Printer) Verdicts(all []Exploration) {
 	var rows [][]string
 	for _, x := range all {
-		rows = append(rows, []string{plain(x.Name), verdict(x.Result), faint(count(x.Schedules, "schedule"))})
+		rows = append(rows, []string{plain(x.Name), verdict(x.Result), faint(phrase.Count(x.Schedules, "schedule"))})
 	}
 	p.line("\n%s", bold("Verdicts"))
 	p.columns(rows)

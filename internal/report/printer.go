@@ -56,10 +56,3 @@ func plain(text string) string {
 		return r
 	}, text)
 }
-
-func count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nextkey/nextkey"
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/lockmgr"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -81,9 +82,9 @@ func (p Printer) outcome(db *nextkey.DB, prefix string, r nextkey.Result) {
 	case r.Err != nil:
 		text = red(plain(r.Err.Error()))
 	case r.Columns != nil:
-		text = count(len(r.Rows), "row")
+		text = phrase.Count(len(r.Rows), "row")
 	case scenario.ChangesRows(r.SQL):
-		text = count(r.Affected, "row") + " affected"
+		text = phrase.Count(r.Affected, "row") + " affected"
 	case prefix == "":
 		return
 	default:
@@ -192,7 +193,7 @@ func (p Printer) changes(before, after []entry) {
 		}
 	}
 	for _, session := range emptied {
-		p.note(fmt.Sprintf("- %s releases its %s", session, count(lost[session], "lock")))
+		p.note(fmt.Sprintf("- %s releases its %s", session, phrase.Count(lost[session], "lock")))
 	}
 	add("-", before, after, func(e entry) bool { return !holders[e.session] })
 	add(green("+"), after, before, func(entry) bool { return false })

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/nextkey/nextkey/internal/phrase"
 	"github.com/nextkey/nextkey/internal/realserver"
 	"github.com/nextkey/nextkey/scenario"
 )
@@ -22,8 +23,8 @@ func (p Printer) Verdict(name, release string, s *scenario.Scenario, v realserve
 		p.columns(rows)
 	case v.Compared < len(s.Steps):
 		p.line("%s: %s with MySQL %s for %s. Line %d sets several sessions running at once, so a server can go either way from there.",
-			name, green("agrees"), release, count(v.Compared, "step"), s.Steps[v.Compared].Line)
+			name, green("agrees"), release, phrase.Count(v.Compared, "step"), s.Steps[v.Compared].Line)
 	default:
-		p.line("%s: %s with MySQL %s in all %s", name, green("agrees"), release, count(v.Compared, "step"))
+		p.line("%s: %s with MySQL %s in all %s", name, green("agrees"), release, phrase.Count(v.Compared, "step"))
 	}
 }

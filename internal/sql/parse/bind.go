@@ -38,9 +38,17 @@ func Literal(v index.Value) string {
 	case index.KindNull, index.KindInt, index.KindUint, index.KindDecimal:
 		return v.String()
 	case index.KindFloat:
-		return strconv.FormatFloat(v.Float(), 'e', -1, 64)
-	case index.KindBytes, index.KindBit:
-		return fmt.Sprintf("X'%X'", v.String())
+		text := strconv.FormatFloat(v.Float(), 'g', -1, 64)
+		if !strings.Contains(text, "e") {
+			text += "e0" // or it would be a DECIMAL
+		}
+		return text
+	case index.KindBit:
+		return fmt.Sprintf("b'%b'", uint64(v.Int()))
+	case index.KindBytes:
+		if v.String() != "" {
+			return fmt.Sprintf("0x%X", v.String())
+		}
 	}
 	return "'" + escapes.Replace(v.String()) + "'"
 }
