@@ -5,10 +5,14 @@ import "slices"
 // Inserted reports a new record just before next. It splits next's gap, so
 // whoever had that locked gets the lower half too.
 func (m *Manager) Inserted(record, next Record) {
-	for _, l := range slices.Collect(m.pages[next.page()].on(next.Slot)) {
+	var gaps []*object
+	for l := range m.pages[next.page()].on(next.Slot) {
 		if l.kind.hasGap() {
-			m.grant(l.owner, record, l.mode, Gap, Inherited)
+			gaps = append(gaps, l)
 		}
+	}
+	for _, l := range gaps {
+		m.grant(l.owner, record, l.mode, Gap, Inherited)
 	}
 }
 
@@ -42,7 +46,12 @@ func (m *Manager) Removed(record, next Record) {
 func (m *Manager) Moved(record Record) {
 	q := m.pages[record.page()]
 	for _, l := range slices.Collect(q.on(record.Slot)) {
+		if l.isWaiting() && l.moved { // more of the same need only be counted
+			l.owner.emptyObjects += 2
+			continue
+		}
 		for moves := 0; moves < 2 && l.isWaiting(); moves++ {
+			l.moved = true
 			left := newObject(l.owner, record, l.mode, l.kind, l.reason)
 			left.remove(record.Slot)
 			q.addGranted(0, left)

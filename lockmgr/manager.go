@@ -29,18 +29,19 @@ type Owner struct {
 	// their record is removed. READ COMMITTED sets it.
 	SkipsGaps bool
 
-	objects   []*object
-	tables    []*object // those of the objects that lock tables
-	tickets   []*Ticket
-	waiting   *object
-	line      *line // that it waits in
-	behind    *line // of those that wait for it; nil if none do
-	reasons   []reasonSet
-	waitSince uint64 // a value of Manager.waits
+	objects      []*object
+	tables       []*object // those of the objects that lock tables
+	emptyObjects int       // that Moved has only counted
+	tickets      []*Ticket
+	waiting      *object
+	line         *line // that it waits in
+	behind       *line // of those that wait for it; nil if none do
+	reasons      []reasonSet
+	waitSince    uint64 // a value of Manager.waits
 }
 
 // Objects returns the number of lock objects that the owner has, the waiting one included.
-func (o *Owner) Objects() int { return len(o.objects) }
+func (o *Owner) Objects() int { return len(o.objects) + o.emptyObjects }
 
 // Blocker returns the one owner that o is noted as waiting for, or nil.
 func (o *Owner) Blocker() *Owner {
@@ -186,7 +187,7 @@ func (m *Manager) Release(o *Owner) {
 		m.dequeue(l)
 	}
 	clear(o.objects)
-	o.objects, o.reasons = o.objects[:0], nil
+	o.objects, o.reasons, o.emptyObjects = o.objects[:0], nil, 0
 }
 
 // Cancel withdraws the request that the owner waits with, if any.

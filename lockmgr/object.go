@@ -15,6 +15,7 @@ type object struct {
 	mode   Mode
 	kind   Kind
 	reason Reason
+	moved  bool // its record has moved while it waited
 }
 
 type page struct{ index, number uint32 }

@@ -87,7 +87,8 @@ func (c *statementCache) prepare(sql string, buffer *[]byte) prepared {
 // appendTypes returns a shape's text with the types of its literals, which resolving depends on.
 // Those of an INSERT's rows do not matter, since each goes straight into a column.
 func appendTypes(shape parse.Shape) []byte {
-	key, typed := append(shape.Text, 0xFF), shape.Literals // no shape has this byte
+	key, typed := shape.Text, shape.Literals
+	key = append(key, 0xFF) // no shape has this byte
 	if shape.Rows != nil {
 		typed = typed[len(shape.Rows[0]):]
 	}

@@ -81,7 +81,7 @@ func (s *shaper) isOperand() bool {
 		return false
 	}
 	if s.before.Kind == Sign {
-		return strings.Contains("=<>(,+-*/%", s.before.Text)
+		return strings.ContainsAny(s.before.Text, "=<>(,+-*/%")
 	}
 	return slices.ContainsFunc([]string{"BETWEEN", "AND", "LIKE", "WHEN", "THEN", "ELSE"}, s.before.Is)
 }
@@ -180,9 +180,10 @@ func unescape(text string, quote byte) string {
 	out := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c == quote {
+		switch c {
+		case quote:
 			i++
-		} else if c == '\\' {
+		case '\\':
 			i++
 			if c = text[i]; c == '%' || c == '_' { // kept for LIKE
 				out = append(out, '\\')
