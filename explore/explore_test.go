@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,12 @@ import (
 	"github.com/nextkey/nextkey/explore"
 	"github.com/nextkey/nextkey/scenario"
 )
+
+// Each case here is a whole search, so there are fewer unless -rapid.checks asks for more.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.checks", "25")
+	m.Run()
+}
 
 func parse(t require.TestingT, script string) *scenario.Scenario {
 	s, err := scenario.Parse(script)

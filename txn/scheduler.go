@@ -29,23 +29,20 @@ func newCoroutine() *coroutine {
 	return c
 }
 
-// Ready returns the sessions that can go on, in the order in which Settle would run them.
-func (e *Engine) Ready() []*Session { return slices.Clone(e.ready) }
-
 // Settle runs sessions and purge until nothing is left to do without time passing.
 func (e *Engine) Settle() {
 	for e.running == nil {
 		e.resolveDeadlocks()
 		if len(e.ready) > 0 {
-			e.Run(e.ready[0])
+			e.run(e.ready[0])
 		} else if e.HoldPurge || !e.Purge() {
 			return
 		}
 	}
 }
 
-// Run lets one ready session go on until it ends, waits or pauses.
-func (e *Engine) Run(s *Session) {
+// run lets one ready session go on until it ends, waits or pauses.
+func (e *Engine) run(s *Session) {
 	switch i := slices.Index(e.ready, s); {
 	case i < 0:
 		return

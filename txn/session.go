@@ -118,7 +118,7 @@ func (s *Session) Interrupt() {
 func (s *Session) Close() {
 	e := s.engine
 	if s.Interrupt(); s.state == Ready && s != e.running {
-		e.Run(s)
+		e.run(s)
 	}
 	if s.txn != nil {
 		_ = s.txn.Rollback()
