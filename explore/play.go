@@ -13,7 +13,8 @@ import (
 // The limits of a search.
 const (
 	maxSessions = 32
-	maxMoves    = 20_000 // in one schedule
+	maxMoves    = 20_000  // in one schedule
+	maxMemory   = 1 << 30 // that the heap may grow by
 )
 
 // ErrUnrepeatable is the error for a Go program that does not do the same under the same order.

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"math/bits"
+	"runtime/metrics"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,6 +25,7 @@ type search struct {
 	facts facts
 	open  []*node // those with open moves, oldest first
 
+	mostHeap     uint64
 	schedules    int
 	findings     []Finding
 	plans        map[string][][]nextkey.Path // by SQL
@@ -38,7 +40,7 @@ type worker struct {
 }
 
 func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), options Options) (*search, error) {
-	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}, faults: faults{}}
+	s := &search{Options: options, setup: setup, start: start, plans: map[string][][]nextkey.Path{}, faults: faults{}, mostHeap: liveHeap() + maxMemory}
 	s.memory.far, s.memory.after = map[string]bool{}, map[history]statement{}
 	for range max(1, options.Workers) {
 		template, err := db.Fork()
@@ -50,6 +52,12 @@ func newSearch(db *nextkey.DB, setup *scenario.Scenario, start func(*World), opt
 	return s, nil
 }
 
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
 // finished reports whether there is no need to look further. A stuck order could still be outdone.
 func (s *search) finished() bool {
 	return !s.All && slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Verdict != Stuck })
@@ -59,7 +67,7 @@ func (s *search) finished() bool {
 func (s *search) run(ctx context.Context, by Granularity, budget int) (complete bool, _ error) {
 	s.by, s.open = by, nil
 	for round, began := []*branch{{from: &node{}}}, s.schedules; len(round) > 0; {
-		if s.schedules >= budget || s.finished() || ctx.Err() != nil {
+		if s.schedules >= budget || s.finished() || ctx.Err() != nil || liveHeap() > s.mostHeap {
 			return false, nil
 		}
 		s.playAll(round)

@@ -52,7 +52,7 @@ func (p Printer) Exploration(x Exploration) {
 	case x.Interrupted:
 		p.note(yellow("Interrupted before all orders were tried."))
 	case x.Verdict == explore.Incomplete:
-		p.note("Nothing was found, but the budget ran out first. Raise --budget, or try fewer sessions or rows.")
+		p.note("Nothing was found, but the budget or the memory ran out first. Raise --budget, or try fewer sessions or rows.")
 	}
 }
 

@@ -26,7 +26,8 @@ func tableObject(name ast.Name) lockmgr.Object {
 }
 
 func (s *Session) lockName(object lockmgr.Object, mode lockmgr.MetadataMode, duration lockmgr.Duration) (*lockmgr.Ticket, error) {
-	return s.LockMetadata(txn.MetadataLock{Object: object, Mode: mode, Duration: duration}, s.nameTimeout)
+	s.lastAsked = txn.MetadataLock{Object: object, Mode: mode, Duration: duration}
+	return s.LockMetadata(s.lastAsked, s.nameTimeout)
 }
 
 // intendToWrite waits while FLUSH TABLES WITH READ LOCK is in force.
@@ -103,17 +104,29 @@ func (s *Session) lockForUse(name ast.Name, write bool) error {
 
 // resolve opens a statement's tables and resolves it, unless it was resolved against the same before.
 func (s *Session) resolve(p prepared) (*resolve.Statement, error) {
-	for hadLocks := len(s.Tickets()) > 0; ; {
+	s.backsOff = len(s.Tickets()) == 0
+	defer func() { s.backsOff = false }()
+	for again := false; ; again = true {
 		statement, err := s.tryResolve(p)
 		if err == nil {
 			err = s.lockRelatives(statement)
 		}
 		// A victim with nothing to lose steps back and tries again.
-		if hadLocks || !errors.Is(err, txn.ErrDeadlock) {
+		if !s.backsOff || !errors.Is(err, txn.ErrDeadlock) {
 			return statement, err
 		}
 		s.ReleaseMetadata(lockmgr.ForTransaction, 0)
 		s.ReleaseMetadata(lockmgr.ForStatement, 0)
+		if !again {
+			continue
+		}
+		// Two such victims could keep each other going. On a server they spin until
+		// both happen to have let go; here they wait, with empty hands, for what they were denied.
+		denied, err := s.LockMetadata(s.lastAsked, s.nameTimeout)
+		if err != nil {
+			return nil, err
+		}
+		s.UnlockMetadata(denied)
 	}
 }
 

@@ -24,7 +24,7 @@ type Server struct {
 	Epoch time.Time
 	// Database is where new sessions begin.
 	Database string
-	// OnEnd, if set, hears of each statement that ends, and OnDeadlock of each deadlock.
+	// OnEnd, if set, hears of each statement that ends, and OnDeadlock of each deadlock that a client is told of.
 	OnEnd      func(*Session)
 	OnDeadlock func(*txn.Deadlock)
 
@@ -68,7 +68,7 @@ func (s *Server) use(engine *txn.Engine) {
 		if d.Cycle[0].Metadata == nil {
 			s.deadlock = s.reportDeadlock(d)
 		}
-		if s.OnDeadlock != nil {
+		if s.OnDeadlock != nil && !s.sessions[d.Cycle[d.Victim].Session].backsOff {
 			s.OnDeadlock(d)
 		}
 	}

@@ -44,6 +44,8 @@ type Session struct {
 	temporary        map[ast.Name]*catalog.Table
 	opened           map[*catalog.Table]bool
 
+	lastAsked    txn.MetadataLock
+	backsOff     bool // as the victim of a metadata deadlock, it would try again by itself
 	lockedTables []lockedTable
 	readLock     []*lockmgr.Ticket
 	userLocks    map[string]*userLock
