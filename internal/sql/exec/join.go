@@ -76,7 +76,7 @@ func (r *run) probe(table hashTable, keys, conditions []*expr.Expr, yield func()
 	if !ok {
 		return r.env.Err
 	}
-	for _, rows := range table[key] {
+	for _, rows := range slices.Backward(table[key]) { // MySQL chains each row in front of those with its key
 		r.restore(rows)
 		if err := r.when(conditions, yield); err != nil {
 			return err

@@ -31,6 +31,7 @@ func (c *conditions) classOf(column *expr.Expr) *class {
 
 // simplify gathers equalities, puts constants in the place of columns, and drops what is then settled.
 func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
+	var late []*expr.Expr // what is left of an OR comes too late to settle other terms
 	for len(terms) > 0 && !c.impossible {
 		term := terms[0]
 		terms = terms[1:]
@@ -38,12 +39,21 @@ func (p *planner) simplify(terms []*expr.Expr) (c conditions) {
 		case folded == always:
 		case folded == never:
 			c.impossible = true
+		case term.Is("or") && !folded.Is("or"):
+			late = append(late, expr.Conjuncts(folded)...)
 		case folded.Is("and"):
 			terms = slices.Concat(folded.Args, terms)
 		case p.gather(&c, folded): // which can settle terms that were kept
 			terms, c.plain = slices.Concat(terms, c.plain), nil
 		default:
 			c.plain = append(c.plain, folded)
+		}
+	}
+	for _, term := range late {
+		if term = p.fold(c.substitute(term)); term == never {
+			c.impossible = true
+		} else if term != always {
+			c.plain = append(c.plain, term)
 		}
 	}
 	return c
@@ -208,7 +218,7 @@ func (p *planner) fold(e *expr.Expr) *expr.Expr {
 			return always
 		}
 		return never
-	case e.Is("between") && e.Args[1].Op == expr.Const && e.Args[1].Same(e.Args[2]):
+	case e.Is("between") && p.boundsMeet(e):
 		return p.fold(expr.MustCall("=", e.Args[:2]...))
 	case e.Is("isnull") && p.isColumn(e.Args[0]) && !e.Args[0].Nullable:
 		return never
@@ -220,6 +230,14 @@ func (p *planner) fold(e *expr.Expr) *expr.Expr {
 		}
 	}
 	return e
+}
+
+// boundsMeet reports whether the two ends of a BETWEEN are one literal, as its collation sees them.
+func (p *planner) boundsMeet(between *expr.Expr) bool {
+	low, high := between.Args[1], between.Args[2]
+	isText := func(e *expr.Expr) bool { return e.Type.Kind == index.KindText }
+	return low.Op == expr.Const && high.Op == expr.Const && (low.Same(high) ||
+		isText(between.Args[0]) && isText(low) && isText(high) && p.env.Compare(low.Value, high.Value, between.Collation()) == 0)
 }
 
 // comparison returns a comparison with a column on its left, if it has one.

@@ -73,16 +73,19 @@ func (f filtering) ofClass(c *class) float64 {
 		return share
 	}
 	for _, member := range c.members {
-		if !f.isOpen(member) {
-			continue
-		}
-		if at := slices.IndexFunc(f.t.keys, func(k *key) bool { return k.parts[0].Column == member.Position }); at >= 0 {
-			share *= min(1, f.t.stats.perKey(f.t.keys[at].Index, 1)/f.t.records)
-		} else {
-			share *= f.equal(member)
+		if f.isOpen(member) {
+			share *= f.ofValue(member)
 		}
 	}
 	return share
+}
+
+// ofValue is the share of one value of a column, by the statistics of an index if one starts with it.
+func (f filtering) ofValue(column *expr.Expr) float64 {
+	if at := slices.IndexFunc(f.t.keys, func(k *key) bool { return k.parts[0].Column == column.Position }); at >= 0 {
+		return min(1, f.t.stats.perKey(f.t.keys[at].Index, 1)/f.t.records)
+	}
+	return f.equal(column)
 }
 
 func (f filtering) of(e *expr.Expr) float64 {
@@ -112,7 +115,12 @@ func (f filtering) of(e *expr.Expr) float64 {
 		return 1
 	}
 	switch equal := f.equal(e.Args[at]); e.Name {
-	case "=", "<=>", "isnull":
+	case "=":
+		if other := e.Args[1-at]; other.Op == expr.Column || f.isConstant(other) {
+			return f.ofValue(e.Args[at])
+		}
+		return equal
+	case "<=>", "isnull":
 		return equal
 	case "<>":
 		return 1 - equal

@@ -26,6 +26,7 @@ type prefix struct {
 	tables     expr.Set
 	rows, cost float64
 	fetched    float64 // the rows of its last table, for each row before
+	reading    float64 // the cost of reading those
 	unbuffered bool
 }
 
@@ -41,7 +42,11 @@ func (x *prefix) distinctRows(slots expr.Set) float64 {
 	rows := 1.0
 	for ; x.choice != nil; x = x.before {
 		if slots&x.tables&^x.before.tables != 0 && x.rows > 0 {
-			rows *= x.rows / x.before.rows
+			if x.inner != nil {
+				rows *= x.path.Rows
+			} else {
+				rows *= x.rows / x.before.rows
+			}
 			for _, value := range x.path.Ref {
 				slots |= value.Tables
 			}
@@ -118,6 +123,9 @@ func (s *search) try(before *prefix, remaining []*table, insideSemi bool) {
 			continue
 		}
 		next := s.extend(before, t)
+		if inSemi && ties(t.semi).Within(before.tables) { // its strategy counts before it can be pruned
+			next, inSemi = s.extendSemi(before, t, remaining), false
+		}
 		sortsFirst := before.choice == nil && t == s.sortTable()
 		s.sortsAnyway = s.sortsAnyway || sortsFirst && next.path.Ref == nil && s.limit >= next.fetched
 		if s.best != nil && (next.cost >= s.bestCost || next.rows >= leastRows && next.cost >= leastCost && (!sortsFirst || s.sortsAnyway)) {
@@ -168,7 +176,7 @@ func (p *planner) extend(before *prefix, t *table) *prefix {
 	if t.Outer {
 		rows = max(1, rows)
 	}
-	next.fetched = rows
+	next.fetched, next.reading = rows, cost
 	next.rows, next.cost = before.rows*rows, before.cost+cost+before.rows*rows*rowCost
 	if p.weighsFilters(before, t) || c.buffered {
 		c.filtered = p.filtered(t, c.path, before.tables, c.path.Rows)

@@ -11,8 +11,9 @@ import (
 
 // refuseJumps fails if MySQL would read a covering index by jumping from one
 // value of its leading columns to the next, and lock as it does. Those two paths are not modelled.
-func (p *planner) refuseJumps(t *table) error {
-	if len(p.tables) > 1 || t.stored == nil || !p.Locks(t.Source) {
+func (p *planner) refuseJumps(c *choice) error {
+	t := c.table
+	if t.stored == nil || !p.Locks(t.Source) {
 		return nil
 	}
 	toBeat := t.readCost
@@ -25,6 +26,9 @@ func (p *planner) refuseJumps(t *table) error {
 		}
 		if parts := p.groupPrefix(k); parts > 0 && t.looseScanCost(k, parts) < toBeat {
 			return sqlerr.Refuse("a locking read of %s by loose index scan (\"Using index for group-by\")", t.Alias)
+		}
+		if len(p.OrderBy) > 0 && p.Sort == Never && c.path.key != k {
+			continue // another index was taken for its order
 		}
 		if parts, share := p.skippedPrefix(t, k); parts > 0 && t.skipScanCost(k, parts, share) < toBeat {
 			return sqlerr.Refuse("a locking read of %s by skip scan", t.Alias)
@@ -84,6 +88,6 @@ func (p *planner) skippedPrefix(t *table, k *key) (int, float64) {
 
 func (t *table) skipScanCost(k *key, parts int, share float64) float64 {
 	groups, rows := math.Floor(t.records/t.stats.perKey(k.Index, parts))+1, max(1, math.Floor(t.records*share))
-	const seeksPerGroup = 3
-	return t.indexOnlyCost(k, rows) + seeksPerGroup*groups*math.Log2(t.records)*compareCost + rows*rowCost
+	const seeksPerGroup = 2
+	return t.indexOnlyCost(k, rows) + seeksPerGroup*groups*math.Ceil(math.Log2(t.records))*compareCost + rows*(rowCost+compareCost)
 }

@@ -60,7 +60,7 @@ func (p *planner) quickest(t *table, limit float64, only *key) (best *Path, poss
 
 // deletesFromOneTable is when MySQL cannot read several indexes at once.
 func (p *planner) deletesFromOneTable() bool {
-	return p.change != nil && p.change.Delete && !p.change.Joined
+	return p.change != nil && p.change.Delete && !p.change.Several
 }
 
 // rangePaths returns a path for each index that a tree gives ranges.

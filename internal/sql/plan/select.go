@@ -19,23 +19,42 @@ func (p *planner) planJoin() error {
 		return err
 	}
 	open := slices.DeleteFunc(slices.Clone(p.tables), func(t *table) bool { return p.known.Has(t.Slot) })
+	var hopeless expr.Set // the tables of semi-joins in which no row can match
 	for _, t := range open {
-		if !p.estimate(t) && !t.Outer {
+		if possible := p.estimate(t); !possible && t.semi != nil {
+			hopeless |= t.bit()
+		} else if !possible && !t.Outer {
 			p.Empty = "no matching row in const table"
 			return nil
-		}
-		if err := p.refuseJumps(t); err != nil {
-			return err
 		}
 	}
 	p.OrderBy = p.withoutConstants(p.block.OrderBy)
 	best := p.joinOrder(open, &prefix{tables: p.known | p.outer, rows: 1})
 	p.Rows, p.Cost = best.rows, best.cost
 	chosen := best.list()
+	if p.readsUnjoined(chosen, hopeless) {
+		p.Empty = "Impossible WHERE noticed after reading const tables"
+		return nil
+	}
 	p.arrange(chosen)
+	if len(p.tables) == 1 && len(chosen) == 1 {
+		if err := p.refuseJumps(chosen[0]); err != nil {
+			return err
+		}
+	}
 	p.where.preferEarliest(joinedInTurn(chosen))
 	p.Steps = p.steps(chosen, p.known|p.outer, true)
 	return nil
+}
+
+// readsUnjoined reports whether any of some tables is read other than by looking up values from another.
+func (p *planner) readsUnjoined(chosen []*choice, tables expr.Set) bool {
+	return slices.ContainsFunc(chosen, func(c *choice) bool {
+		if c.inner != nil {
+			return p.readsUnjoined(c.inner, tables)
+		}
+		return tables.Has(c.table.Slot) && p.dependsOn(c.path) == 0
+	})
 }
 
 // joinedInTurn returns the tables in the order of reading, but for those that are read apart from the rest.
@@ -92,26 +111,31 @@ func (p *planner) findSemiJoins() {
 }
 
 // readConstTables reads the tables of which a unique key settles the one row.
-// This is why such a row is locked even if the rest of the query comes to nothing.
+// This is why such a row is locked even if the rest of the query comes to nothing, as when another of them is missing.
 func (p *planner) readConstTables() error {
+	var missing expr.Set
 	for again := true; again; {
 		again = false
 		for _, t := range p.tables {
 			step := p.constStep(t)
-			if step == nil {
+			if step == nil || missing.Has(t.Slot) {
 				continue
 			}
 			found, err := p.ReadFirst(step)
 			if err != nil {
 				return err
 			}
-			p.Read, p.known, again = append(p.Read, step), p.known|t.bit(), true
+			if p.Read = append(p.Read, step); !found && !t.Outer {
+				missing, p.Empty = missing|t.bit(), "no matching row in const table"
+				continue
+			}
+			p.known, again = p.known|t.bit(), true
 			if t.Outer && found {
 				if found, err = p.env.Holds(t.On); !found {
 					p.env.Rows[t.Slot] = nil
 				}
 			}
-			if err != nil || found == t.Anti && (t.Anti || !t.Outer) {
+			if err != nil || found && t.Anti {
 				p.Empty = "no matching row in const table"
 				return err
 			}
@@ -120,7 +144,7 @@ func (p *planner) readConstTables() error {
 			}
 		}
 	}
-	if p.known != 0 {
+	if p.known != 0 && missing == 0 {
 		settled := p.where.between(0, p.known)
 		p.where.plain = slices.DeleteFunc(p.where.plain, p.isConstant)
 		holds, err := p.env.Holds(slices.DeleteFunc(settled, func(e *expr.Expr) bool { return e.Volatile }))
@@ -169,6 +193,8 @@ func (p *planner) estimate(t *table) (possible bool) {
 	}
 	if t.quick, possible = p.quickest(t, limit, nil); t.quick != nil {
 		t.found, t.readCost = t.quick.Rows, t.quick.cost
+	} else if !possible && (t.semi != nil || t.Anti) { // a subquery's table stays in the join
+		t.found, t.readCost = 0, 0
 	} else if !possible {
 		t.on.plain = []*expr.Expr{never}
 	}

@@ -37,9 +37,28 @@ func (p *planner) steps(chosen []*choice, available expr.Set, outermost bool) []
 func (p *planner) semiStep(step *Step, c *choice, before expr.Set, terms []*expr.Expr) {
 	step.Source, step.Semi = nil, &Semi{SemiJoin: c.table.semi, Strategy: c.strategy}
 	if c.strategy == Materialize {
+		terms = append(terms, p.borrowedTerms(before, c.table.semi.Tables)...)
 		before, step.Hash = p.known|p.outer, newHash(terms, c.table.semi.Tables)
 	}
 	step.Semi.Steps = p.steps(c.inner, before, false)
+}
+
+// borrowedTerms returns the conditions on later tables that a materialized subquery can check, by its columns that equal theirs.
+func (p *planner) borrowedTerms(before, inner expr.Set) (terms []*expr.Expr) {
+	for _, term := range p.where.plain {
+		borrowed := term.Replace(func(e *expr.Expr) *expr.Expr {
+			if class := p.where.classOf(e); class != nil && e.Type.Kind.Numeric() && !e.Tables.Within(before|inner) {
+				if at := slices.IndexFunc(class.members, func(m *expr.Expr) bool { return inner.Has(m.Slot) }); at >= 0 {
+					return class.members[at]
+				}
+			}
+			return nil
+		})
+		if !term.Tables.Within(before|inner) && borrowed.Known(before|inner) {
+			terms = append(terms, borrowed)
+		}
+	}
+	return terms
 }
 
 func (p *planner) tableStep(step *Step, c *choice, terms []*expr.Expr, later []*choice) {
