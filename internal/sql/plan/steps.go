@@ -85,6 +85,9 @@ func (p *planner) tableStep(step *Step, c *choice, terms []*expr.Expr, later []*
 	step.Filter, step.Covering = terms, k != nil && k.holdsAll || step.Parts != nil && t.uncovered(step.Parts) == 0
 	step.Keys = p.possibleKeys(t)
 	if k != nil && !k.Clustered() && !k.covering && p.PushesConditions() && !t.Target && (step.Access == Range || step.Ref != nil && !step.Backward) {
+		if t.Outer && slices.ContainsFunc(terms, func(e *expr.Expr) bool { return !t.isOnEntry(e, k) }) {
+			return // the condition of an outer join is pushed whole or not at all
+		}
 		for _, term := range terms {
 			if pushed := t.pushable(term, k); pushed != nil {
 				step.Pushed = append(step.Pushed, pushed)
@@ -109,14 +112,19 @@ func (t *table) pushable(e *expr.Expr, k *key) *expr.Expr {
 		}
 		return expr.MustCall(e.Name, parts...)
 	}
+	if !t.isOnEntry(e, k) {
+		return nil
+	}
+	return e
+}
+
+// isOnEntry reports whether all of a condition can be checked on an index entry.
+func (t *table) isOnEntry(e *expr.Expr, k *key) bool {
 	fits := !e.Volatile
 	e.Walk(func(e *expr.Expr) {
 		fits = fits && e.Op != expr.Subquery && (e.Op != expr.Column || e.Slot != t.Slot || k.holds(e.Position))
 	})
-	if !fits {
-		return nil
-	}
-	return e
+	return fits
 }
 
 // newHash picks out the equalities between some slots and the others whose values hash alike when equal.
