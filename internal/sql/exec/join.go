@@ -47,6 +47,17 @@ func slotsOf(steps ...*plan.Step) (slots expr.Set) {
 // hashTable holds rows by the values of some expressions.
 type hashTable map[string][]snapshot
 
+// chain orders the rows as MySQL's hash join does, which puts each in front of those with its key.
+func (t hashTable) chain() {
+	for _, rows := range t {
+		slices.Reverse(rows)
+	}
+}
+
+func isHashJoin(step *plan.Step) bool {
+	return step.Hash != nil && (step.Index != nil || step.Parts != nil)
+}
+
 // hash returns the key for the rows in the environment, and false if a NULL keeps them from matching.
 func (r *run) hash(exprs []*expr.Expr) (string, bool) {
 	var key []byte
@@ -76,7 +87,7 @@ func (r *run) probe(table hashTable, keys, conditions []*expr.Expr, yield func()
 	if !ok {
 		return r.env.Err
 	}
-	for _, rows := range slices.Backward(table[key]) { // MySQL chains each row in front of those with its key
+	for _, rows := range table[key] {
 		r.restore(rows)
 		if err := r.when(conditions, yield); err != nil {
 			return err
@@ -102,7 +113,7 @@ func (r *run) join(steps []*plan.Step, yield func() error) error {
 		return yield()
 	}
 	before, step := steps[:len(steps)-1], steps[len(steps)-1]
-	hashes := step.Hash != nil && (step.Index != nil || step.Parts != nil)
+	hashes := isHashJoin(step)
 	switch {
 	case hashes && !step.Source.Outer && len(before) > 0:
 		// An inner hash join reads all of its left side, and then the table once.
@@ -110,6 +121,7 @@ func (r *run) join(steps []*plan.Step, yield func() error) error {
 		if err != nil || len(table) == 0 {
 			return err
 		}
+		table.chain()
 		return r.read(step, func() error { return r.probe(table, step.Hash.Inner, step.Hash.Rest, yield) })
 	case hashes && r.server.Version.HashJoinsBuildFirst:
 		if _, err := r.tableOf(step); err != nil {
@@ -164,6 +176,9 @@ func (r *run) tableOf(step *plan.Step) (hashTable, error) {
 		}
 		return r.read(step, yield)
 	})
+	if isHashJoin(step) {
+		table.chain()
+	}
 	if r.tables == nil {
 		r.tables = map[*plan.Step]hashTable{}
 	}
