@@ -34,6 +34,11 @@ type session struct {
 	pending          chan ending // nil while idle
 }
 
+// longestWait is above InnoDB's timeout. That of metadata locks is a year.
+const longestWait = time.Minute
+
+var errEndlessWait = errors.New("this step's session would first have to wait for over a minute; set a shorter lock_wait_timeout")
+
 type ending struct {
 	scenario.Outcome
 	err error
@@ -47,6 +52,9 @@ func (s *Server) play(ctx context.Context, script *scenario.Scenario, model simu
 	setup, steps, err := p.confineAll(script)
 	if err != nil {
 		return nil, err
+	}
+	if i := slices.IndexFunc(model.frames, func(f scenario.Frame) bool { return f.Waited > longestWait.Seconds() }); i >= 0 {
+		return nil, &nextkey.LineError{Line: steps[i].Line, Err: errEndlessWait}
 	}
 	if _, err := s.db.ExecContext(ctx, "CREATE DATABASE "+p.database); err != nil {
 		return nil, err
@@ -140,8 +148,10 @@ func (p *player) step(step scenario.Step, purges bool) (frame scenario.Frame, er
 	}
 	s := p.sessions[at]
 	var ended []scenario.Resumed
-	for s.pending != nil && err == nil { // it still waits, so time passes
-		_, err = p.settle(&ended)
+	for since := time.Now(); s.pending != nil && err == nil; { // it still waits, so time passes
+		if _, err = p.settle(&ended); time.Since(since) > longestWait {
+			return frame, errEndlessWait
+		}
 	}
 	earlier := len(ended)
 	mark, _, other := p.purgeProgress()

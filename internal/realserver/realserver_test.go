@@ -82,6 +82,11 @@ func TestOtherServerSettingIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "no global setting is changed")
 }
 
+func TestYearLongWaitIsRefused(t *testing.T) {
+	_, err := verify(t, connect(t), "CREATE TABLE t (id INT); A: BEGIN; A: DELETE FROM t; B: LOCK TABLES t WRITE; B: UNLOCK TABLES;")
+	assert.ErrorIs(t, err, errEndlessWait)
+}
+
 func TestFence(t *testing.T) {
 	f := fence{database: "own", others: []string{"shop", "mysql"}}
 	for sql, sent := range map[string]string{
