@@ -20,6 +20,7 @@ import (
 
 	"github.com/nextkey/nextkey"
 	"github.com/nextkey/nextkey/internal/facts"
+	"github.com/nextkey/nextkey/internal/realserver"
 	"github.com/nextkey/nextkey/scenario"
 )
 
@@ -141,7 +142,7 @@ func ask(t *testing.T, conn *sql.Conn, statement string) (o scenario.Outcome) {
 			o.Affected, err = result.RowsAffected()
 		}
 	} else {
-		o.Rows, err = askRows(ctx, conn, statement)
+		o.Rows, err = realserver.Query(ctx, conn, statement)
 	}
 	if e, ok := errors.AsType[*mysql.MySQLError](err); ok {
 		return scenario.Outcome{Status: "error", Error: int(e.Number)}
@@ -152,21 +153,4 @@ func ask(t *testing.T, conn *sql.Conn, statement string) (o scenario.Outcome) {
 		o.Status = fmt.Sprint(err)
 	}
 	return o
-}
-
-func askRows(ctx context.Context, conn *sql.Conn, statement string) (all [][]*string, _ error) {
-	rows, err := conn.QueryContext(ctx, statement)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	columns, err := rows.Columns()
-	for err == nil && rows.Next() {
-		row, targets := make([]*string, len(columns)), make([]any, len(columns))
-		for i := range row {
-			targets[i] = &row[i]
-		}
-		all, err = append(all, row), rows.Scan(targets...)
-	}
-	return all, cmp.Or(err, rows.Err())
 }

@@ -178,9 +178,7 @@ func (p *play) pass(s *Session, choice int) {
 // run begins a session's statement, or lets it go on.
 func (p *play) run(s *Session) {
 	var result nextkey.Result
-	if !s.running && !p.script && !s.shares {
-		s.wish.statement, p.err = p.search.memory.pin(s)
-	}
+	p.pin(s)
 	if s.running {
 		result, _ = s.sql.Resume(nil)
 	} else {
@@ -190,6 +188,13 @@ func (p *play) run(s *Session) {
 	p.reach(s)
 	if p.deliver(result.News); result.Status == nextkey.Done {
 		p.end(s, result)
+	}
+}
+
+// pin settles the statement that a Go program is about to begin, unless shared variables could have had a say in it.
+func (p *play) pin(s *Session) {
+	if !s.running && s.wish.sql != "" && !p.script && !s.shares {
+		s.wish.statement, p.err = p.search.memory.pin(s)
 	}
 }
 

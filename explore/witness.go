@@ -106,10 +106,8 @@ func (p *play) narrate(m move) []scenario.Step {
 		return []scenario.Step{{Directive: scenario.Purge, Argument: "next"}}
 	}
 	s := p.sessions[m.actor]
+	p.pin(s)
 	wish, running := s.wish, s.running
-	if !running && wish.sql != "" && !p.script && !s.shares {
-		wish.statement, _ = p.search.memory.pin(s)
-	}
 	p.make(m)
 	step := scenario.Step{Session: s.name, SQL: wish.String()}
 	switch {

@@ -186,7 +186,7 @@ func (p *player) execute(conn *sql.Conn, statement string) (end ending) {
 			end.Affected, end.err = result.RowsAffected()
 		}
 	} else {
-		end.Rows, end.err = query(p.ctx, conn, statement)
+		end.Rows, end.err = Query(p.ctx, conn, statement)
 	}
 	if e, ok := errors.AsType[*mysql.MySQLError](end.err); ok {
 		return ending{Outcome: scenario.Outcome{Status: "error", Error: int(e.Number), Message: e.Message}}

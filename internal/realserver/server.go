@@ -133,7 +133,8 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-func query(ctx context.Context, q querier, statement string) (all [][]*string, _ error) {
+// Query returns a statement's rows as text, with nil for NULL.
+func Query(ctx context.Context, q querier, statement string) (all [][]*string, _ error) {
 	rows, err := q.QueryContext(ctx, statement)
 	if err != nil {
 		return nil, err
@@ -150,9 +151,9 @@ func query(ctx context.Context, q querier, statement string) (all [][]*string, _
 	return all, cmp.Or(err, rows.Err())
 }
 
-// table is query with "" for NULL.
+// table is Query with "" for NULL.
 func table(ctx context.Context, q querier, statement string) (all [][]string, _ error) {
-	rows, err := query(ctx, q, statement)
+	rows, err := Query(ctx, q, statement)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
